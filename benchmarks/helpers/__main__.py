@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_info
 
 from benchmarks.helpers import rows
 from benchmarks.helpers.measure import OURS, measure_side
-from benchmarks.helpers.row import SIZES, Row
+from benchmarks.helpers.row import Row
 from benchmarks.helpers.table import Comparison, report
 
 DISAGREE = "**DISAGREE**"
@@ -40,7 +40,7 @@ def parse_options(names: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.helpers", description=__doc__)
     add = parser.add_argument
     add("--rows", nargs="+", choices=names, default=names, metavar="ROW", help=", ".join(names))
-    add("--sizes", nargs="+", choices=SIZES, default=SIZES)
+    add("--inputs", nargs="+", metavar="KIND", help="small, large, awkward...; default: all")
     add("--threads", nargs="+", type=int, help="default: 1 and the number of cores")
     add("--avx2", action="store_true", help="hold Numba, OpenBLAS, NumPy and faiss to AVX2")
     add("--cpu-time", action="store_true", help="CPU time on one thread, for a busy machine")
@@ -104,7 +104,8 @@ def main() -> int:
     processes: dict[str, Executor] = defaultdict(lambda: ProcessPoolExecutor(1, spawn))
     tables = defaultdict(list)
     for name in options.rows:
-        for size in options.sizes:
+        kinds = known[name][1].inputs
+        for size in (kind for kind in kinds if kind in (options.inputs or kinds)):
             print(f"{name}, {size}", file=sys.stderr)
             for threads, line in compare(*known[name], size, processes, options):
                 tables[threads].append(line)

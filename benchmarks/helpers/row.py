@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-SIZES = ("small", "large", "awkward")
-
 # `side(case, threads)` imports its library, does any untimed preparation, and returns the call
 # to be timed. It runs in that library's own process, so import the library inside it. BLAS,
 # OpenMP and `helpers` are already held to `threads`; pass it on to options such as `workers=`.
@@ -19,8 +17,9 @@ class Row:
     Attributes:
         name: a short name for the table and for `--rows`.
         target: the speed-up wanted on the large input. On the others it is 1.
-        inputs: for each of `SIZES`, a description and a function that makes the case. Cases and
-            the results of timed calls cross between processes, so they must pickle.
+        inputs: for "small", "large", "awkward" and any other kind of input, a description and a
+            function that makes the case. Cases and the results of timed calls cross between
+            processes, so they must pickle.
         ours: the side that calls the public function of `helpers`.
         peers: sides by library name. The fastest on each input goes in the table.
         check: `check(case, ours, theirs)` raises AssertionError if the results disagree. For

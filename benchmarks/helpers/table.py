@@ -7,7 +7,6 @@ from typing import NamedTuple
 from benchmarks.helpers.measure import Measurement
 from benchmarks.helpers.row import Row
 
-TOO_QUICK_TO_JUDGE = 1e-3
 COLUMNS = "row, input, helpers, MB, fastest peer, its time, its MB, speed-up, target, results"
 
 
@@ -24,14 +23,12 @@ class Comparison(NamedTuple):
         return self.theirs.seconds / self.ours.seconds
 
     @property
-    def target(self) -> float | None:
-        if self.size == "small" and self.theirs.seconds < TOO_QUICK_TO_JUDGE:
-            return None
+    def target(self) -> float:
         return self.row.target if self.size == "large" else 1
 
     @property
     def missed(self) -> bool:
-        return self.target is not None and self.speed_up < self.target
+        return self.speed_up < self.target
 
 
 def markdown(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
@@ -45,7 +42,7 @@ def duration(seconds: float) -> str:
 
 
 def _cells(line: Comparison) -> list[str]:
-    target = "none" if line.target is None else f"{line.target:g}x"
+    target = f"{line.target:g}x"
     return [
         line.row.name,
         f"{line.size}: {line.row.inputs[line.size][0]}",
@@ -62,8 +59,7 @@ def _cells(line: Comparison) -> list[str]:
 
 def report(threads: int, lines: Sequence[Comparison]) -> str:
     """The table for one number of threads, with its geometric mean."""
-    judged = [line for line in lines if line.target is not None]
-    summary = f"Targets met: {sum(not line.missed for line in judged)} of {len(judged)}."
+    summary = f"Targets met: {sum(not line.missed for line in lines)} of {len(lines)}."
     if large := [line.speed_up for line in lines if line.size == "large" and line.row.in_mean]:
         summary += f" Geometric mean of {len(large)} large inputs: {geometric_mean(large):.2f}x."
     if left_out := sorted({line.row.name for line in lines if not line.row.in_mean}):

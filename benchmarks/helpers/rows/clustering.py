@@ -15,6 +15,7 @@ INPUTS = {
     "small": ("2000 x 8, k=8", partial(gaussian, 8, 2000, 8)),
     "large": ("200k x 32, k=64", partial(gaussian, 32, 200_000, 64)),
     "awkward": ("50,021 x 37, k=13, clustered", partial(clustered, 37, 50_021, 13, dtype="f4")),
+    "many-centres": ("50k x 64, k=1000", partial(gaussian, 64, 50_000, 1000)),
 }
 
 

@@ -16,19 +16,25 @@ POINTS = {
     "small": ("300 x 300 x 32", partial(gaussian, 32, 300, 300)),
     "large": ("2000 x 2000 x 128", partial(gaussian, 128, 2000, 2000)),
     "awkward": ("1531 x 1009 x 37, float64, clustered", partial(clustered, 37, 1531, 1009)),
+    "one-to-many": ("1 x 200k x 64", partial(gaussian, 64, 1, 200_000)),
 }
 
 
-def strings(count: int, shortest: int, longest: int, alphabet: range) -> list[list[str]]:
+def strings(shortest: int, longest: int, alphabet: range, *counts: int) -> list[list[str]]:
     rng = np.random.default_rng(0)
-    lengths = rng.integers(shortest, longest + 1, (2, count))
+    lengths = [rng.integers(shortest, longest + 1, count) for count in counts]
     return [["".join(map(chr, rng.choice(alphabet, n))) for n in side] for side in lengths]
 
 
 STRINGS = {
-    "small": ("300 x 300, 3 to 12 letters", partial(strings, 300, 3, 12, LATIN)),
-    "large": ("1000 x 1000, 32 to 64 letters", partial(strings, 1000, 32, 64, LATIN)),
-    "awkward": ("211 x 211, 0 to 500 Chinese characters", partial(strings, 211, 0, 500, CHINESE)),
+    "small": ("300 x 300, 3 to 12 letters", partial(strings, 3, 12, LATIN, 300, 300)),
+    "large": ("1000 x 1000, 32 to 64 letters", partial(strings, 32, 64, LATIN, 1000, 1000)),
+    "awkward": (
+        "211 x 211, 0 to 500 Chinese characters",
+        partial(strings, 0, 500, CHINESE, 211, 211),
+    ),
+    "one-pair": ("1 x 1, 20,000 letters", partial(strings, 20_000, 20_000, LATIN, 1, 1)),
+    "one-to-many": ("1 x 100k, 3 to 12 letters", partial(strings, 3, 12, LATIN, 1, 100_000)),
 }
 
 

@@ -28,6 +28,7 @@ SCAN = {
         "30,011 x 37, 333 queries, float64, clustered",
         partial(clustered, 37, 30_011, 333),
     ),
+    "one-to-many": ("200k x 64, 1 query", partial(gaussian, 64, 200_000, 1)),
 }
 CODES = {
     "small": ("5000 x 64 bits, 100 queries", partial(codes, 8, 5000, 100)),
@@ -36,6 +37,7 @@ CODES = {
         "30,011 x 200 bits, 333 queries, clustered",
         partial(repeated_codes, 25, 30_011, 333),
     ),
+    "one-to-many": ("1M x 256 bits, 1 query", partial(codes, 32, 1_000_000, 1)),
 }
 TREE = {
     "small": ("10k x 3, 1000 queries", partial(uniform, 3, 10_000, 1000)),
