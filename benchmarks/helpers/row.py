@@ -1,6 +1,9 @@
-"""What a module in `rows/` declares. Each has a list `ROWS` of `Row`."""
+"""What a module in `rows/` declares. It has a list `ROWS` of `Row`, and may have a list
+`SCALING` of `Work`.
+"""
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,3 +39,36 @@ class Row:
     check: Callable[[Any, Any, Any], str | None]
     threaded: bool = True
     in_mean: bool = True
+
+
+def linear(n: int) -> float:
+    return n
+
+
+def n_log_n(n: int) -> float:
+    return n * math.log(n)
+
+
+def quadratic(n: int) -> float:
+    return n * n
+
+
+@dataclass(frozen=True)
+class Work:
+    """A call that `scaling` times at n and at 10n, with no peer.
+
+    Attributes:
+        name: a short name for `--rows`. Several pieces of work may share one.
+        description: what the table says.
+        size: the smaller n.
+        inputs: makes the arguments of `run` for an n. This is not timed.
+        run: calls the public function of `helpers`.
+        operations: the algorithm's count of steps for an n, up to a constant factor.
+    """
+
+    name: str
+    description: str
+    size: int
+    inputs: Callable[[int], Sequence[Any]]
+    run: Callable[..., Any]
+    operations: Callable[[int], float] = linear

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.helpers.row import Row
+from benchmarks.helpers.row import Row, Work
 
 HASHES = 128
 BANDS = 16
@@ -205,4 +205,20 @@ ROWS = [
         {"faiss": their_search},
         equal_recall,
     ),
+]
+
+
+def equal_sets(count: int, size: int) -> list[np.ndarray]:
+    return [np.random.default_rng(0).integers(2**63, size=(count, size))]
+
+
+def signatures_of(sets: Any) -> np.ndarray:
+    from helpers import sketches
+
+    return sketches.minhash(sets, HASHES, rng=1)
+
+
+SCALING = [
+    Work("minhash", "MinHash: n sets x 200", 10_000, partial(equal_sets, size=200), signatures_of),
+    Work("minhash", "MinHash: 100 sets x n", 20_000, partial(equal_sets, 100), signatures_of),
 ]

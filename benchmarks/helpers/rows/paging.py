@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.helpers.row import Row
+from benchmarks.helpers.row import Row, Work
 
 Case = tuple[np.ndarray, int]
 CURVE_POINTS = 32
@@ -109,4 +109,29 @@ ROWS = [
         threaded=False,
         in_mean=False,
     ),
+]
+
+
+def zipf_requests(count: int) -> list[np.ndarray]:
+    from helpers import traces
+
+    return [traces.zipf(count, 100_000, rng=0)]
+
+
+def policy_misses(policy: str, trace: np.ndarray) -> int:
+    from helpers import paging
+
+    return paging.misses(trace, 1000, policy)
+
+
+def whole_curve(trace: np.ndarray) -> np.ndarray:
+    from helpers import paging
+
+    return paging.miss_curve(trace)
+
+
+SCALING = [
+    Work("lru", "LRU: n requests, k=1000", 10**7, zipf_requests, partial(policy_misses, "lru")),
+    Work("opt", "OPT: n requests, k=1000", 10**7, zipf_requests, partial(policy_misses, "opt")),
+    Work("miss-curve", "LRU miss curve: n requests", 10**7, zipf_requests, whole_curve),
 ]

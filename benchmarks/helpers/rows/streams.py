@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.helpers.row import Row
+from benchmarks.helpers.row import Row, Work
+from benchmarks.helpers.rows.paging import zipf_requests
 
 FALSE_POSITIVES = 0.01
 WIDTH, DEPTH, QUERIES = 2719, 5, 1000
@@ -152,5 +153,80 @@ ROWS = [
         close_counts,
         threaded=False,
         in_mean=False,
+    ),
+]
+
+
+def stream_work(
+    name: str, description: str, make: Callable[[int], np.ndarray], run: Callable[..., Any]
+) -> Work:
+    """Time `run(helpers.streams, keys)`. The peers' processes load this file, but not `helpers`."""
+
+    def run_on(keys: np.ndarray) -> Any:
+        from helpers import streams
+
+        return run(streams, keys)
+
+    return Work(name, description, 2_000_000, lambda n: [make(n)], run_on)
+
+
+def zipf_pages(n: int) -> np.ndarray:
+    return zipf_requests(n)[0]
+
+
+SCALING = [
+    stream_work(
+        "bloom",
+        "Bloom filter: add n/2 keys at 1% error, and look up n",
+        distinct_keys,
+        lambda _, keys: our_bloom(keys, 1)(),
+    ),
+    stream_work(
+        "count-min",
+        f"Count-Min: n keys, {DEPTH} x {WIDTH}",
+        zipf_pages,
+        lambda _, keys: our_count_min(keys, 1)(),
+    ),
+    stream_work(
+        "hyperloglog",
+        "HyperLogLog: n keys",
+        distinct_keys,
+        lambda _, keys: our_hyperloglog(keys, 1)(),
+    ),
+    stream_work(
+        "misra-gries",
+        "Misra-Gries: n keys, k=1000",
+        zipf_pages,
+        lambda streams, keys: streams.misra_gries(keys, 1000),
+    ),
+    stream_work(
+        "reservoir",
+        "reservoir: n items, k=1000",
+        distinct_keys,
+        lambda streams, keys: streams.Reservoir(1000, rng=0).add(keys),
+    ),
+    stream_work(
+        "uniform-hash",
+        "uniform hash: n keys",
+        distinct_keys,
+        lambda streams, keys: streams.uniform_hash(keys, rng=0),
+    ),
+    stream_work(
+        "fingerprints",
+        "fingerprints: n rows of 2 integers",
+        lambda n: distinct_keys(2 * n).reshape(n, 2),
+        lambda streams, rows: streams.fingerprints(rows),
+    ),
+    stream_work(
+        "sampled-curve",
+        "sampled miss curve: n requests, rate 0.01",
+        zipf_pages,
+        lambda streams, trace: streams.sampled_miss_curve(trace, 0.01, 100_000, rng=0),
+    ),
+    stream_work(
+        "gated-cache",
+        "gated cache: n requests, k=1000",
+        zipf_pages,
+        lambda streams, trace: streams.gated_misses(trace, 1000, width=4096, period=10**5, rng=0),
     ),
 ]
