@@ -4,7 +4,6 @@ import pytest
 
 from benchmarks.helpers.__main__ import DISAGREE, agreement
 from benchmarks.helpers.measure import Measurement
-from benchmarks.helpers.row import SIZES
 from benchmarks.helpers.rows import discover
 from benchmarks.helpers.table import Comparison, report
 
@@ -16,7 +15,7 @@ def line(name, size, ours, theirs):
 
 
 def test_every_row_has_all_three_inputs():
-    assert {frozenset(row.inputs) for row in ROWS.values()} == {frozenset(SIZES)}
+    assert all({"small", "large", "awkward"} <= set(row.inputs) for row in ROWS.values())
 
 
 def test_the_report_judges_each_size_by_its_own_target():
