@@ -30,7 +30,7 @@ def test_the_report_judges_each_size_by_its_own_target():
         ],
     )
     assert "**4x missed**" in text and "**1x missed**" in text
-    assert "Targets met: 2 of 4. Geometric mean of 2 large inputs: 4.00x." in text
+    assert "Targets met: 2 of 5. Geometric mean of 2 large inputs: 4.00x." in text
 
 
 @pytest.mark.parametrize("name", ["l2", "edit", "knn", "kd-query", "k-means"])
