@@ -401,6 +401,27 @@ def mask_bits(_: Any, mask: Any) -> Any:
     return types.int64(mask), build
 
 
+@intrinsic
+def take_lanes(_: Any, vector: Any, places: Any) -> Any:
+    """Like `np.take`: lane i of the result is lane `places[i]` of `vector`."""
+
+    def portable(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        result = context.get_value_type(signature.return_type)(None)
+        for lane in map(ir.IntType(32), range(places.count)):
+            taken = builder.extract_element(args[0], builder.extract_element(args[1], lane))
+            result = builder.insert_element(result, taken, lane)
+        return result
+
+    def x86(_: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        kind = ir.FunctionType(args[0].type, [arg.type for arg in args])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.permd")
+        return builder.call(function, args)
+
+    eight_words = {Vector(types.int32, 8), Vector(types.uint32, 8)}
+    fits_x86 = "+avx2" in _FEATURES and {vector, places} <= eight_words
+    return Vector(vector.dtype, places.count)(vector, places), x86 if fits_x86 else portable
+
+
 def _reduction(emit: Callable[..., Any]) -> Any:
     """Fold the upper half of the lanes onto the lower until one is left. Needs a power of two."""
 

@@ -89,6 +89,18 @@ def test_pair_products_agree_with_numpy(count, left, right, lane, low, high):
     np.testing.assert_array_equal(out, (a * b).reshape(-1, 2).sum(axis=1))
 
 
+@pytest.mark.parametrize("dtype", [np.uint32, np.float64])  # x86 has an instruction for the first.
+def test_lanes_are_taken_as_numpy_takes_them(dtype):
+    @numba.njit
+    def take(values, places, out):
+        v.store(out, 0, v.take_lanes(v.load(values, 0, 8), v.load(places, 0, 8)))
+
+    values, places = np.arange(10, 18, dtype=dtype), np.int32([7, 0, 3, 3, 1, 6, 4, 2])
+    out = np.empty(8, dtype)
+    take(values, places, out)
+    np.testing.assert_array_equal(out, values[places])
+
+
 def test_kernels_are_right_on_a_cpu_with_only_the_narrowest_vectors():
     script = """
 import numpy as np
