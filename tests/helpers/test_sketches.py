@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import cauchy, kstest
+from scipy.stats import binom, cauchy, chisquare, kstest
 
 from helpers import sketches
 from helpers.sketches import Sets, minhash, pack, shingles
@@ -54,6 +54,15 @@ def test_a_signature_is_the_minimum_over_its_items(items, k):
     assert (empty == 2**32 - 1).all()
 
 
+@pytest.mark.parametrize("k", [1, 70, 300])
+def test_the_signature_of_a_union_is_the_minimum_at_every_size(k):
+    items = np.random.default_rng(k).integers(-(2**63), 2**63, size=13_000)
+    sizes = [*range(1, 300), *range(300, 13_000, 97), 4096, 4097]
+    expected = np.minimum.accumulate(minhash(items[:, None], k, 0))[np.array(sizes) - 1]
+    assert np.array_equal(minhash([items[:size] for size in sizes], k, 0), expected)
+    assert np.array_equal(minhash([np.tile(items[:5], 3000)], k, 0)[0], expected[4])
+
+
 def test_long_sets_on_any_number_of_threads(monkeypatch):
     items = np.arange(1_000_100).reshape(100, -1)
     expected = minhash(items.reshape(-1, 73), 70, 0).reshape(100, -1, 70).min(axis=1)
@@ -89,17 +98,35 @@ def test_signatures_are_the_same_in_another_process():
 
 
 @pytest.mark.parametrize("step", [1, 2**40])
-@pytest.mark.parametrize(("size", "shared"), [(2, 1), (30, 20), (300, 100)])
-def test_minhash_is_unbiased_with_binomial_variance(size, shared, step):
-    union, k, trials = 2 * size - shared, 64, 3000
+@pytest.mark.parametrize(
+    ("first", "second", "shared", "k"),
+    [
+        (2, 2, 1, 64),
+        (30, 30, 20, 300),
+        (300, 300, 100, 64),
+        (90, 900, 80, 128),
+        (2500, 5000, 2000, 200),
+    ],
+)
+def test_minhash_is_unbiased_with_binomial_variance(first, second, shared, k, step):
+    union = first + second - shared
+    trials = 3000 if union < 1000 else 1000
     items = step * np.arange(trials * union).reshape(trials, union)
     estimates = sketches.estimate_jaccard(
-        minhash(items[:, :size], k, 0), minhash(items[:, -size:], k, 0)
+        minhash(items[:, :first], k, 0), minhash(items[:, -second:], k, 0)
     )
     p = shared / union
     variance = p * (1 - p) / k
     assert estimates.mean() == pytest.approx(p, abs=4 * math.sqrt(variance / trials))
-    assert estimates.var() == pytest.approx(variance, rel=0.12)
+    assert estimates.var() == pytest.approx(variance, rel=4 * math.sqrt(2 / trials))
+
+
+def test_an_items_values_under_different_functions_are_independent():
+    """If they are, the number that fall in the lowest 1/256 of their distribution is binomial."""
+    values = minhash(np.arange(20_000)[:, None], 256, 0)
+    counts = (values < np.quantile(values, 1 / 256)).sum(axis=1)
+    chances = np.diff(binom(256, 1 / 256).cdf([-1, 0, 1, 2, 3, 4, 256]))
+    assert chisquare(np.bincount(counts.clip(max=5)), chances * len(counts)).pvalue > 1e-3
 
 
 def test_sign_sketches_estimate_angles():

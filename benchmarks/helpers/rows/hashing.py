@@ -158,6 +158,7 @@ ROWS = [
             "small": ("1000 sets x 50", partial(integer_sets, 1000, 50, 50)),
             "large": ("10k sets x 200", partial(integer_sets, 10_000, 200, 200)),
             "awkward": ("3002 sets of 1 to 5000", partial(integer_sets, 3002, 1, 5000)),
+            "long": ("200 sets x 10k", partial(integer_sets, 200, 10_000, 10_000)),
         },
         our_minhash,
         {"rensa": their_minhash},
