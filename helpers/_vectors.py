@@ -422,6 +422,24 @@ def take_lanes(_: Any, vector: Any, places: Any) -> Any:
     return Vector(vector.dtype, places.count)(vector, places), x86 if fits_x86 else portable
 
 
+@intrinsic
+def shift_lanes(_: Any, vector: Any, first: Any) -> Any:
+    """Move each lane up by one. The scalar `first` comes in, and the last lane drops out."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        incoming = _as_vector(context, builder, args[1], first, vector)
+        return _shuffle(builder, args[0], [vector.count, *range(vector.count - 1)], incoming)
+
+    return vector(vector, first), build
+
+
+@intrinsic
+def last_lane(_: Any, vector: Any) -> Any:
+    """The highest lane, as a scalar."""
+    last = ir.IntType(32)(vector.count - 1)
+    return vector.dtype(vector), lambda _c, builder, _s, args: builder.extract_element(*args, last)
+
+
 def _reduction(emit: Callable[..., Any]) -> Any:
     """Fold the upper half of the lanes onto the lower until one is left. Needs a power of two."""
 

@@ -7,6 +7,7 @@ import numpy as np
 from helpers._arguments import one_of
 from helpers.distances import _inputs
 from helpers.distances._matrix import distance_matrix
+from helpers.distances._sequences import sequences
 from helpers.distances._sets import jaccard_matrix
 from helpers.distances._strings import edit_matrix
 
@@ -53,7 +54,7 @@ def pairwise(x: Any, y: Any = None, metric: str = "l2") -> np.ndarray:
     if metric == "jaccard":
         return jaccard_matrix(x=x, y=y)
     if metric in ("edit", "levenshtein"):
-        texts, patterns = _inputs.sequences(x=x, y=y)
+        texts, patterns = sequences(x=x, y=y)
         return edit_matrix(texts, patterns, substitutions=metric == "levenshtein")
     distances = distance_matrix(*_inputs.coordinates(metric, x=x, y=y))
     return distances.astype(np.int32, copy=False) if metric == "hamming" else distances

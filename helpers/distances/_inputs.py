@@ -4,9 +4,7 @@ Each function takes two collections as keyword arguments, whose names go into it
 """
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +13,7 @@ from helpers._compile import kernel
 from helpers._exact import exact_array, one_type
 from helpers._threads import in_chunks
 from helpers.distances import _metrics
+from helpers.distances._sequences import sequences
 
 POINT_METRICS = {
     "l1": _metrics.L1(),
@@ -25,13 +24,6 @@ POINT_METRICS = {
 COORDINATE_METRICS = (*POINT_METRICS, "hamming")
 
 Coordinates = tuple[_metrics.Metric, np.ndarray, np.ndarray]
-
-
-class Ragged(NamedTuple):
-    """Collections laid end to end: number i is `symbols[bounds[i] : bounds[i + 1]]`."""
-
-    symbols: np.ndarray
-    bounds: np.ndarray
 
 
 def coordinates(metric: str, **inputs: Any) -> Coordinates:
@@ -99,12 +91,17 @@ def is_binary(array: np.ndarray) -> bool:
 def _symbol_rows(**inputs: Any) -> Coordinates:
     """For Hamming distance: bits are packed, and other symbols become int32."""
     inputs = {name: collection(name, value) for name, value in inputs.items()}
+    x: np.ndarray
+    y: np.ndarray
     if all(isinstance(row, str | bytes) for rows in inputs.values() for row in rows):
         encoded = sequences(**inputs)
         lengths = np.unique(np.concatenate([np.diff(each.bounds) for each in encoded]))
         if len(lengths) > 1:
             raise ValueError(f"hamming needs equal lengths, not {lengths[0]} and {lengths[-1]}")
-        x, y = (each.symbols.reshape(len(each.bounds) - 1, lengths.sum()) for each in encoded)
+        x, y = (
+            each.joined().view(np.int32).reshape(len(each.bounds) - 1, lengths.sum())
+            for each in encoded
+        )
     else:
         arrays = {name: matrix(name, value) for name, value in inputs.items()}
         same_dimension(**arrays)
@@ -136,42 +133,3 @@ def collection(name: str, value: Any) -> Any:
     if hasattr(value, "__array__"):  # Iterating over a data frame would give its column names.
         return np.asarray(value)
     return value if isinstance(value, Sequence) else list(value)
-
-
-def sequences(**inputs: Any) -> list[Ragged]:
-    """Strings, or sequences of any hashable symbols, with the symbols numbered from 0."""
-    groups = [collection(name, value) for name, value in inputs.items()]
-    with suppress(TypeError):  # `join` is the quickest test that every item is a string.
-        text = "".join(map("".join, groups)).encode("utf-32-le", "surrogatepass")
-        return _split(_renumber(np.frombuffer(text, "<u4")), groups)
-    for kind in set(map(type, chain(*groups))):
-        if not issubclass(kind, Sequence | np.ndarray):
-            names = " and ".join(inputs)
-            raise TypeError(f"{names} must hold strings or sequences, not {kind.__name__} values")
-    return numbered(groups)
-
-
-def numbered(groups: list[Any]) -> list[Ragged]:
-    """Number the symbols in groups of collections, in order of first appearance."""
-    numbers: dict[Any, int] = {}
-    symbols = [numbers.setdefault(item, len(numbers)) for row in chain(*groups) for item in row]
-    if any(symbol != symbol for symbol in numbers):
-        raise ValueError("NaN cannot be a symbol, because it does not equal itself")
-    return _split(np.array(symbols, np.int32), groups)
-
-
-def _renumber(code_points: np.ndarray) -> np.ndarray:
-    """Close the gaps between code points, unless they are small enough to index a table."""
-    if code_points.max(initial=0) < 256:
-        return code_points.astype(np.int32)
-    return np.cumsum(np.bincount(code_points) > 0, dtype=np.int32)[code_points]
-
-
-def _split(symbols: np.ndarray, groups: list[Any]) -> list[Ragged]:
-    parts = []
-    for group in groups:
-        bounds = np.zeros(len(group) + 1, np.int64)
-        np.cumsum(np.fromiter(map(len, group), np.int64, len(group)), out=bounds[1:])
-        parts.append(Ragged(symbols[: bounds[-1]], bounds))
-        symbols = symbols[bounds[-1] :]
-    return parts

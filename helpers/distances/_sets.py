@@ -7,8 +7,9 @@ import numpy as np
 
 from helpers._arguments import same_dimension
 from helpers._threads import in_chunks
-from helpers.distances._inputs import collection, coordinates, is_binary, matrix, numbered
+from helpers.distances._inputs import collection, coordinates, is_binary, matrix
 from helpers.distances._matrix import distance_matrix
+from helpers.distances._sequences import Ragged, numbered
 
 
 def jaccard_matrix(**inputs: Any) -> np.ndarray:
@@ -33,15 +34,9 @@ def jaccard_matrix(**inputs: Any) -> np.ndarray:
 
 def _from_sets(groups: list[Any]) -> np.ndarray:
     """With a row of 0s and 1s for each set, a sparse matrix product counts shared members."""
-    from scipy.sparse import csr_array
-
     encoded = numbered(groups)
-    universe = 1 + max(int(each.symbols.max(initial=0)) for each in encoded)
-    x, y = (
-        csr_array((np.ones_like(symbols), symbols, bounds), shape=(len(bounds) - 1, universe))
-        for symbols, bounds in encoded
-    )
     x_sizes, y_sizes = (np.diff(each.bounds) for each in encoded)
+    x, y = map(_membership, encoded)
     holders = y.T.tocsr()
     out = np.empty((len(x_sizes), len(y_sizes)))
 
@@ -52,3 +47,11 @@ def _from_sets(groups: list[Any]) -> np.ndarray:
 
     in_chunks(fill, len(out), cost=10 * len(y_sizes) + y.nnz / 10, label="pairwise")
     return out
+
+
+def _membership(sets: Ragged) -> Any:
+    from scipy.sparse import csr_array
+
+    members, bounds = sets.joined(), sets.bounds - sets.bounds[0]
+    ones = np.ones(len(members), np.int32)
+    return csr_array((ones, members, bounds), shape=(len(bounds) - 1, sets.alphabet))

@@ -114,6 +114,39 @@ def test_edit_distances_agree_with_rapidfuzz(metric, n, m, alphabet, seed):
     np.testing.assert_array_equal(pairwise(x, y, metric), np.reshape(expected, (n, m)))
 
 
+@pytest.mark.parametrize("metric", EDIT_ORACLES)
+@pytest.mark.parametrize(
+    ("n", "longest_x", "m", "longest_y"),
+    [(1, 9, 700, 16), (700, 16, 2, 8), (90, 32, 300, 32), (1, 200, 2000, 400), (2, 4000, 1, 9000)],
+)
+def test_edit_distances_agree_for_every_shape_of_matrix(metric, n, longest_x, m, longest_y):
+    rng = np.random.default_rng(0)
+    x, y = (
+        ["".join(rng.choice(list("acgt"), rng.integers(longest + 1))) for _ in range(count)]
+        for count, longest in ((n, longest_x), (m, longest_y))
+    )
+    expected = [[EDIT_ORACLES[metric](a, b) for b in y] for a in x]
+    np.testing.assert_array_equal(pairwise(tuple(x), np.array(y), metric), expected)
+
+
+@pytest.mark.parametrize("metric", EDIT_ORACLES)
+@quick
+@given(st.sampled_from([511, 512, 513, 1024, 1025, 5000]), st.sampled_from([2, 3000]), seeds)
+def test_one_long_pair_agrees_with_rapidfuzz(metric, length, alphabet, seed):
+    rng = np.random.default_rng(seed)
+    a = rng.integers(alphabet, size=length)
+    b = np.delete(a, rng.integers(length, size=rng.choice([0, 1, 30])))
+    b[rng.random(len(b)) < rng.choice([0, 0.01, 1])] = 1
+    a, b = a.tolist(), b.tolist()
+    assert pairwise([a], [b], metric).item() == EDIT_ORACLES[metric](a, b)
+
+
+@pytest.mark.parametrize("metric", ["edit", "hamming"])
+def test_no_strings_give_an_empty_matrix(metric):
+    assert pairwise([], ["ab", "cd"], metric).shape == (0, 2)
+    assert pairwise(["ab"], [], metric).shape == (1, 0)
+
+
 @pytest.mark.parametrize(
     ("x", "y", "metric", "message"),
     [

@@ -67,6 +67,18 @@ def test_integer_lanes_agree_with_numpy(dtype):
     assert scalars == (ones[0], 3, a.view(np.uint8).max())
 
 
+def test_lanes_shift_up_by_one():
+    @numba.njit
+    def shift(values):
+        before = v.load(values, 0, 8)
+        v.store(values, 0, v.shift_lanes(before, 99))
+        return v.last_lane(before)
+
+    values = np.arange(8)
+    assert shift(values) == 7
+    assert values.tolist() == [99, *range(7)]
+
+
 def test_aligned_empty_starts_on_a_cache_line():
     for rows in range(1, 9):
         array = v.aligned_empty((rows, 3), np.float32)
