@@ -21,6 +21,7 @@ from helpers._vectors import (
     mask_bits,
     max_lane,
     min_lane,
+    prefetch,
     splat,
     store,
     trailing_zeros,
@@ -101,6 +102,8 @@ def _scramble(items: np.ndarray, salts: np.ndarray, words: np.ndarray) -> None:
     in_blocks = min(len(words), len(items) - len(items) % BLOCK)
     for first in range(0, in_blocks, BLOCK):
         store(words, first, _words_of(load(items, first, BLOCK), salts))
+        for line in range(0, BLOCK, 8):
+            prefetch(items, first + BATCH + line)
     for i in range(in_blocks, len(words)):
         store(words, i, _words_of(load(items, i, 1), salts))
     store(words, len(words), splat(words[0], BLOCK))  # Loads past the end find harmless repeats.
