@@ -461,6 +461,33 @@ min_lane = _reduction(_choice("<"))
 max_lane = _reduction(_choice(">"))
 
 
+@intrinsic
+def sum_lanes_of_four(_: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    """The four `sum_lanes` as one vector, in far fewer steps. Needs a power of two, from 4 up."""
+    add = _arithmetic("add")
+
+    def fold(builder: Any, value: Any, most: int) -> Any:
+        while (half := value.type.count // 2) >= most:
+            halves = (_shuffle(builder, value, [*range(i, i + half)]) for i in (0, half))
+            value = add(builder, a.dtype, *halves)
+        return value
+
+    def add_neighbours(builder: Any, left: Any, right: Any) -> Any:
+        """Each four lanes get two sums from `left` and two from `right`, as x86 does it."""
+        count = left.type.count
+        evens = [i + j for i in range(0, count, 4) for j in (0, 2, count, count + 2)]
+        sides = (_shuffle(builder, left, [i + odd for i in evens], right) for odd in (0, 1))
+        return add(builder, a.dtype, *sides)
+
+    def build(_: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        values = [fold(builder, arg, max(4, lanes(str(a.dtype)))) for arg in args]
+        pairs = add_neighbours(builder, *values[:2]), add_neighbours(builder, *values[2:])
+        return fold(builder, add_neighbours(builder, *pairs), 4)
+
+    fits = a == b == c == d and a.count >= 4 and not a.count & (a.count - 1)
+    return (Vector(a.dtype, 4)(a, b, c, d), build) if fits else None
+
+
 # Moving memory
 
 

@@ -79,6 +79,19 @@ def test_lanes_shift_up_by_one():
     assert values.tolist() == [99, *range(7)]
 
 
+@pytest.mark.parametrize(("dtype", "count"), [("i4", 4), ("f4", 32), ("f8", 8)])
+def test_four_vectors_are_summed_at_once(dtype, count):
+    @numba.njit
+    def add_up(rows, out):
+        a, b = v.load(rows, (0, 0), count), v.load(rows, (1, 0), count)
+        c, d = v.load(rows, (2, 0), count), v.load(rows, (3, 0), count)
+        v.store(out, 0, v.sum_lanes_of_four(a, b, c, d))
+
+    rows = np.random.default_rng(0).integers(-999, 999, (4, count)).astype(dtype)
+    add_up(rows, out := np.empty(4, dtype))
+    np.testing.assert_array_equal(out, rows.sum(axis=1))
+
+
 def test_aligned_empty_starts_on_a_cache_line():
     for rows in range(1, 9):
         array = v.aligned_empty((rows, 3), np.float32)
