@@ -11,17 +11,17 @@ from numpy.typing import ArrayLike
 
 from helpers._arguments import Rng, one_of, whole_number
 from helpers._threads import Progress
-from helpers.paging import _curve, _deterministic, _optimal, _randomized
+from helpers.paging import _curve, _deterministic, _lru, _optimal, _randomized
 from helpers.paging._schedules import Schedule, cache_states, cost
 from helpers.paging._trace import Trace, number_pages
 
 __all__ = ["POLICIES", "Schedule", "cache_states", "cost", "miss_curve", "misses", "misses_by_size"]
 
 _DETERMINISTIC = {
-    "lru": _deterministic.lru,
+    "lru": _lru.lru,
     "fifo": _deterministic.fifo,
     "lfu": _deterministic.lfu,
-    "opt": _optimal.farthest_in_future,
+    "opt": _optimal.fewest_misses,
 }
 _RANDOMIZED = {"random": _randomized.random_eviction, "marking": _randomized.marking}
 POLICIES = (*_DETERMINISTIC, *_RANDOMIZED)

@@ -15,7 +15,7 @@ import numpy as np
 
 from helpers._compile import kernel
 from helpers._vectors import aligned_empty, load, popcount, store
-from helpers.paging._trace import NEVER, Trace, blocks
+from helpers.paging._trace import Trace
 
 CHILDREN = 16
 EARLIER_SIBLINGS = np.tri(CHILDREN, k=-1, dtype=np.int32)  # Row i is 1 in the places before i.
@@ -23,9 +23,8 @@ EARLIER_SIBLINGS = np.tri(CHILDREN, k=-1, dtype=np.int32)  # Row i is 1 in the p
 
 def lru_curve(trace: Trace) -> np.ndarray:
     """Return the misses for k = 0, 1, ... up to the number of distinct pages."""
-    length = len(trace.requests)
-    last_use = np.full(trace.pages, NEVER)
-    stale = np.zeros(length // 64 + 1, np.uint64)
+    length = len(trace)
+    stale = np.zeros((length + 1) // 64 + 1, np.uint64)
     families = [len(stale) // CHILDREN + 1]
     while families[-1] > 1:
         families.append(families[-1] // CHILDREN + 1)
@@ -33,27 +32,24 @@ def lru_curve(trace: Trace) -> np.ndarray:
     stale_after = aligned_empty((sum(families) * CHILDREN,), np.int32)
     stale_after.fill(0)
     hits = np.zeros(trace.pages + 1, np.int64)
-    for block in blocks(length, "LRU miss curve"):
-        requests = trace.requests[block]
-        _count_hits(requests, block.start, last_use, stale, stale_after, level_starts, hits)
-    distinct = np.count_nonzero(last_use != NEVER)
+    for start, last_uses in trace.last_uses("LRU miss curve", 1):
+        _count_hits(last_uses, start, stale, stale_after, level_starts, hits)
+    distinct = length - hits.sum()
     return length - np.cumsum(hits[: distinct + 1])
 
 
 @kernel
 def _count_hits(
-    requests: np.ndarray,
+    last_uses: np.ndarray,
     start: int,
-    last_use: np.ndarray,
     stale: np.ndarray,
     stale_after: np.ndarray,
     level_starts: np.ndarray,
     hits_at_depth: np.ndarray,
 ) -> None:
-    for i in range(len(requests)):
-        page, now = requests[i], start + i
-        before, last_use[page] = last_use[page], now
-        if before == NEVER:
+    for i in range(len(last_uses)):
+        before, now = last_uses[i], start + i
+        if not before:
             continue
         node, bit = np.uint64(before >> 6), np.uint64(before & 63)
         stale_in_word: int = popcount(stale[node] >> bit)  # type: ignore[call-arg, unused-ignore]

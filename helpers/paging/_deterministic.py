@@ -1,6 +1,6 @@
-"""FIFO, LRU and LFU, each in constant time a request.
+"""FIFO and LFU, each in constant time a request.
 
-LRU and LFU keep pages in circular doubly linked lists, stored as two arrays: `older[page]` and
+LFU keeps pages in circular doubly linked lists, stored as two arrays: `older[page]` and
 `newer[page]` are a page's neighbours. Each list has one extra node, its anchor, which sits between
 the newest page and the oldest.
 """
@@ -15,7 +15,7 @@ def fifo(trace: Trace, k: int) -> int:
     """A page leaves exactly k misses after it came, so no queue is needed: only that deadline."""
     leaves_at = np.zeros(trace.pages, np.uint32)
     misses = 0
-    for requests in trace.blocks("FIFO"):
+    for _, requests in trace.pieces("FIFO"):
         misses = _serve_fifo(requests, k, leaves_at, misses)
     return misses
 
@@ -31,41 +31,13 @@ def _serve_fifo(requests: np.ndarray, k: int, leaves_at: np.ndarray, misses: int
     return misses
 
 
-def lru(trace: Trace, k: int) -> int:
-    """Keep the cache in order of last use. It starts full of k dummy pages that nobody requests."""
-    nodes = np.arange(trace.pages + k + 1, dtype=np.uint32)
-    anchor, first_dummy = len(nodes) - 1, trace.pages
-    older, newer = nodes - 1, nodes + 1
-    older[first_dummy], newer[anchor] = anchor, first_dummy
-    cached = np.zeros(len(nodes), np.uint8)
-    return sum(_serve_lru(requests, cached, older, newer) for requests in trace.blocks("LRU"))
-
-
-@kernel
-def _serve_lru(
-    requests: np.ndarray, cached: np.ndarray, older: np.ndarray, newer: np.ndarray
-) -> int:
-    anchor = np.uint32(len(cached) - 1)
-    hits = 0
-    for page in requests:
-        hit = int(cached[page] != 0)
-        hits += hit
-        # One node leaves the list: the page itself on a hit, the oldest on a miss.
-        leaving = np.uint32(hit * page + (1 - hit) * newer[anchor])
-        _unlink(leaving, older, newer)
-        cached[leaving] = 0
-        _append(page, anchor, older, newer)
-        cached[page] = 1
-    return len(requests) - hits
-
-
 def lfu(trace: Trace, k: int) -> int:
     """Keep one list for each count, in order of last use. Evict the oldest of the lowest list."""
     # The anchor for count c is node `pages + c`. Memory for unreached counts is never touched.
-    older, newer = np.empty((2, trace.pages + len(trace.requests) + 1), np.uint32)
+    older, newer = np.empty((2, trace.pages + len(trace) + 1), np.uint32)
     counts = np.zeros(trace.pages, np.uint32)
     misses = lowest = highest = 0
-    for requests in trace.blocks("LFU"):
+    for _, requests in trace.pieces("LFU"):
         misses, lowest, highest = _serve_lfu(
             requests, k, counts, older, newer, misses, lowest, highest
         )

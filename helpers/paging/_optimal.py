@@ -1,87 +1,84 @@
-"""Belady's farthest-in-future rule.
+"""The misses of Belady's farthest-in-future rule, counted in one pass without looking ahead.
 
-A cached page matters only through the time of its next request, so the cache is a set of times:
-the request at time t hits if t is in the set, and an eviction removes the largest time. The set is
-a tree of 64-bit words. Level 0 has a bit for each time, and each bit of a higher level says whether
-a word of the level below has any bit set. Five levels cover a billion requests.
+A request hits if its page was kept through the *gap* since its last request. One slot always holds
+the page being requested, so at most k - 1 kept gaps may overlap, and OPT keeps as many as it can.
+That is interval scheduling on k - 1 machines, where greed is optimal: take the gaps in order of
+their ends, and give each to the slot that fell free last before it began, if there is one.
+
+The times at which the slots fell free are a set, with a bit for each time, 64 to a word. A word
+that has emptied stays empty, so searches skip such words by shortcuts, as in union-find.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from helpers._compile import inlined, kernel
-from helpers._vectors import leading_zeros
-from helpers.paging._trace import NEVER, Trace, blocks
+from helpers._vectors import leading_zeros, load, mask_bits, popcount, trailing_zeros
+from helpers.paging._trace import Trace
+
+PLACES = np.arange(64, dtype=np.uint32)
 
 
-def farthest_in_future(trace: Trace, k: int) -> int:
-    """Count the fewest misses with which a cache of k pages can serve the trace."""
-    next_use = trace.next_use
-    widths = [len(next_use) // 64 + 1]
-    while widths[-1] > 1:
-        widths.append((widths[-1] + 63) // 64)
-    level_starts = np.cumsum([0, *widths[:-1]], dtype=np.uint64)
-    words = np.zeros(sum(widths), np.uint64)
-    misses, spare = 0, k
-    for block in blocks(len(next_use), "OPT"):
-        misses, spare = _serve(next_use[block], block.start, words, level_starts, misses, spare)
-    return misses
+class Slots(NamedTuple):
+    """Time 0 is always in the set, and means that there is no slot."""
+
+    free_since: np.ndarray
+    earlier: np.ndarray  # Every word between `earlier[word]` and `word` is empty.
+
+
+def fewest_misses(trace: Trace, k: int) -> int:
+    """The slots fall free at times 1 to k - 1, and the trace starts with the next word."""
+    first_word = k // 64 + 1
+    words = first_word + len(trace) // 64 + 1
+    slots = Slots(np.zeros(words, np.int64), np.arange(-1, words - 1, dtype=np.int32))
+    slots.free_since[:first_word] = -1
+    slots.free_since[k // 64] = (1 << k % 64) - 1
+    hits = 0
+    for start, last_uses in trace.last_uses("OPT", 64 * first_word):
+        if spare := -len(last_uses) % 64:  # First requests fill up the last word.
+            last_uses = np.concatenate([last_uses, np.zeros(spare, np.uint32)])
+        hits += _count_hits(last_uses, start, slots)
+    return len(trace) - hits
 
 
 @kernel
-def _serve(
-    next_use: np.ndarray,
-    start: int,
-    words: np.ndarray,
-    level_starts: np.ndarray,
-    misses: int,
-    spare: int,
-) -> tuple[int, int]:
-    """`spare` counts slots that are empty or hold a page that is never requested again.
-
-    Times that have passed stay in the set. They do no harm, as they are never the largest.
-    """
-    for i in range(len(next_use)):
-        now = np.uint64(start + i)
-        if not words[_word(now)] & _bit(now):
-            misses += 1
-            if spare:
-                spare -= 1
+def _count_hits(last_uses: np.ndarray, start: int, slots: Slots) -> int:
+    hits, hopeless = 0, 1  # No slot has been free since the time `hopeless`.
+    for first in range(0, len(last_uses), 64):
+        beginnings, ends = load(last_uses, first, 64) + 1, load(PLACES, 0, 64) + (start + first)
+        empty = mask_bits(beginnings == ends)  # These gaps need no slot.
+        hopeful = mask_bits(beginnings > hopeless) & ~empty
+        # Suppose that the hopeful gaps all get a slot, and strike out those that do not.
+        word = (start + first) >> 6
+        slots.free_since[word] = hopeful
+        while hopeful:
+            place = trailing_zeros(hopeful)
+            hopeful &= hopeful - 1
+            beginning = last_uses[np.uint64(first + place)] + 1
+            if _take_slot(beginning, slots):
+                hits += 1
             else:
-                _remove_largest(words, level_starts)
-        if next_use[i] == NEVER:
-            spare += 1
-        else:
-            _add(np.uint64(next_use[i]), words, level_starts)
-    return misses, spare
+                slots.free_since[word] ^= 1 << place
+                hopeless = max(hopeless, beginning)
+        hits += popcount(empty)
+    return hits
 
 
 @inlined
-def _word(position: np.uint64) -> np.uint64:
-    return position >> np.uint64(6)
-
-
-@inlined
-def _bit(position: np.uint64) -> np.uint64:
-    return np.uint64(1) << (position & np.uint64(63))
-
-
-@inlined
-def _add(position: np.uint64, words: np.ndarray, level_starts: np.ndarray) -> None:
-    for level in range(len(level_starts)):
-        words[level_starts[level] + _word(position)] |= _bit(position)
-        position = _word(position)
-
-
-@inlined
-def _remove_largest(words: np.ndarray, level_starts: np.ndarray) -> None:
-    position = np.uint64(0)
-    for level in range(len(level_starts) - 1, -1, -1):
-        word = words[level_starts[level] + position]
-        highest_bit = np.uint64(63) - leading_zeros(word)
-        position = position * np.uint64(64) + highest_bit
-    emptied = True
-    for level in range(len(level_starts)):
-        index = level_starts[level] + _word(position)
-        words[index] ^= _bit(position) * np.uint64(emptied)
-        emptied = words[index] == 0
-        position = _word(position)
+def _take_slot(time: int, slots: Slots) -> bool:
+    """Remove the latest time that is not after `time`. Return whether there was one."""
+    free_since, earlier = slots
+    word = np.uint32(time >> 6)
+    bits = free_since[word] & ((2 << (time & 63)) - 1)
+    if not bits:
+        passed = word
+        while not bits:
+            word = np.uint32(earlier[word])
+            bits = free_since[word]
+        while passed != word:
+            earlier[passed], passed = word, np.uint32(earlier[passed])
+    if word == 0 and bits == 1:
+        return False
+    free_since[word] ^= 1 << (63 - leading_zeros(bits))
+    return True

@@ -18,7 +18,7 @@ def random_eviction(trace: Trace, k: int, rng: np.random.Generator) -> int:
     """Fill the empty slots in order, then overwrite random ones."""
     slots, slot_of = _empty_cache(trace, k)
     misses = 0
-    for requests in trace.blocks("Random eviction"):
+    for _, requests in trace.pieces("Random eviction"):
         misses = _serve_random(requests, rng.random(len(requests)), slots, slot_of, misses)
     return misses
 
@@ -42,7 +42,7 @@ def marking(trace: Trace, k: int, rng: np.random.Generator) -> int:
     """Keep the unmarked pages at the front of `slots`, so that erasing all marks is one step."""
     slots, slot_of = _empty_cache(trace, k)
     misses, unmarked = 0, k
-    for requests in trace.blocks("Marking"):
+    for _, requests in trace.pieces("Marking"):
         draws = rng.random(len(requests))
         misses, unmarked = _serve_marking(requests, draws, slots, slot_of, misses, unmarked)
     return misses

@@ -13,51 +13,77 @@ from helpers._threads import Progress
 
 MAX_REQUESTS = 1_000_000_000  # Times and page numbers then fit in 32 bits, with room to spare.
 BLOCK = 1 << 20
+PIECE = 64 * 1024  # Fits the processor's cache, and fills whole words with a bit a request.
 NEVER = np.uint32(2**32 - 1)
 
 
-def blocks(length: int, task: str) -> Iterator[slice]:
+def blocks(length: int, task: str, size: int = BLOCK) -> Iterator[slice]:
     """Cut a long pass into pieces, between which Ctrl-C works and progress shows."""
     with Progress(task, length) as progress:
-        for start in range(0, length, BLOCK):
-            stop = min(start + BLOCK, length)
+        for start in range(0, length, size):
+            stop = min(start + size, length)
             yield slice(start, stop)
             progress.advance(stop - start)
 
 
 @dataclass
 class Trace:
-    """Requests whose page numbers all lie in `range(pages)`. Some numbers may be unused."""
+    """Requests for the pages `ids - lowest`, which lie in `range(pages)`. Some may be unused."""
 
-    requests: np.ndarray
+    ids: np.ndarray
+    lowest: int
     pages: int
 
-    def blocks(self, task: str) -> Iterator[np.ndarray]:
-        """The requests, a piece at a time."""
-        return (self.requests[block] for block in blocks(len(self.requests), task))
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def pieces(self, task: str) -> Iterator[tuple[int, np.ndarray]]:
+        """The time at which each piece starts, and its requests in an array of their own."""
+        for piece in blocks(len(self), task, PIECE):
+            yield piece.start, self._numbered(piece)
+
+    def last_uses(self, task: str, first_time: int) -> Iterator[tuple[int, np.ndarray]]:
+        """Like `pieces`, but with the time of the last request for each one's page, or 0.
+
+        Times count from `first_time`, which must be positive.
+        """
+        latest = np.zeros(self.pages, np.uint32)
+        for start, requests in self.pieces(task):
+            _look_back(requests, first_time + start, latest)
+            yield first_time + start, requests
+
+    @cached_property
+    def requests(self) -> np.ndarray:
+        """All of the requests in one array."""
+        return self._numbered(slice(None))
 
     @cached_property
     def next_use(self) -> np.ndarray:
         """For each request, the time of the next one for the same page, or NEVER."""
         next_use = np.empty_like(self.requests)
         upcoming = np.full(self.pages, NEVER)
-        end = len(self.requests)
+        end = len(self)
         for block in blocks(end, "Looking ahead"):
             _look_ahead(self.requests, end - block.stop, end - block.start, upcoming, next_use)
         return next_use
+
+    def _numbered(self, part: slice) -> np.ndarray:
+        # Arithmetic modulo 2**32 is exact here, because every difference is smaller than that.
+        requests = self.ids[part].astype(np.uint32)
+        if self.lowest:
+            requests -= self.lowest % 2**32
+        return requests
 
 
 def number_pages(trace: ArrayLike) -> Trace:
     """Give the pages small numbers: by subtraction if their ids are close, or else by hashing."""
     ids = _integer_ids(trace)
-    requests = np.empty(len(ids), np.uint32)
-    lowest, highest = (ids.min(), ids.max()) if len(ids) else (np.int64(0), np.int64(0))
-    span = int(highest) - int(lowest) + 1
-    if span > len(ids) + 1024:
-        return Trace(requests, _number_by_hashing(ids, requests))
-    # Arithmetic modulo 2**32 is exact here, because every difference is smaller than that.
-    np.subtract(ids, lowest, out=requests, dtype=np.uint32, casting="unsafe")
-    return Trace(requests, span)
+    lowest = highest = int(ids[0]) if len(ids) else 0
+    for piece in blocks(len(ids), "", PIECE):
+        lowest, highest = min(lowest, int(ids[piece].min())), max(highest, int(ids[piece].max()))
+        if highest - lowest >= len(ids) + 1024:
+            return _number_by_hashing(ids)
+    return Trace(ids, lowest, highest - lowest + 1)
 
 
 def _integer_ids(trace: ArrayLike) -> np.ndarray:
@@ -79,12 +105,13 @@ def _integer_ids(trace: ArrayLike) -> np.ndarray:
     return np.array(renumbered, np.int64)
 
 
-def _number_by_hashing(ids: np.ndarray, requests: np.ndarray) -> int:
-    """Fill `requests` with numbers in order of first appearance, and return how many there are."""
+def _number_by_hashing(ids: np.ndarray) -> Trace:
+    """Number the pages in order of first appearance."""
+    requests = np.empty(len(ids), np.uint32)
     known = np.empty(0, np.uint64)
     table = np.empty(0, np.uint32)
     pages = 0
-    for block in blocks(len(ids), "Numbering pages"):
+    for block in blocks(len(ids), "Numbering pages", PIECE):
         keys, numbers = ids[block].astype(np.uint64), requests[block]
         while len(keys):
             if pages == len(known):
@@ -94,7 +121,7 @@ def _number_by_hashing(ids: np.ndarray, requests: np.ndarray) -> int:
                 _look_up(old, np.empty(pages, np.uint32), table, known, 0)
             done, pages = _look_up(keys, numbers, table, known, pages)
             keys, numbers = keys[done:], numbers[done:]
-    return pages
+    return Trace(requests, 0, pages)
 
 
 @kernel
@@ -118,6 +145,14 @@ def _look_up(
             pages += 1
         numbers[i] = table[slot]
     return len(keys), pages
+
+
+@kernel
+def _look_back(requests: np.ndarray, start: int, latest: np.ndarray) -> None:
+    """Replace each request by the time of the last one for its page."""
+    for i in range(len(requests)):
+        page = requests[i]
+        requests[i], latest[page] = latest[page], start + i
 
 
 @kernel

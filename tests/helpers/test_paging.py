@@ -1,4 +1,5 @@
 import functools
+import tracemalloc
 from fractions import Fraction
 
 import numpy as np
@@ -23,11 +24,14 @@ seeded = settings(derandomize=True, deadline=None)
 
 def by_definition(trace, k, policy):
     """Keep the times of each cached page's requests, and evict the page of lowest rank."""
+    next_use, upcoming = {}, {}
+    for time in reversed(range(len(trace))):
+        next_use[time], upcoming[trace[time]] = upcoming.get(trace[time], len(trace)), time
     rank = {
         "lru": lambda page: uses[page][-1],
         "fifo": lambda page: uses[page][0],
         "lfu": lambda page: (len(uses[page]), uses[page][-1]),
-        "opt": lambda page: -[*trace, page].index(page, time),
+        "opt": lambda page: -next_use[uses[page][-1]],
     }[policy]
     uses, misses = {}, 0
     for time, page in enumerate(trace):
@@ -94,9 +98,18 @@ def test_random_eviction_has_the_exact_mean():
 
 
 @pytest.mark.parametrize("policy", DETERMINISTIC)
-def test_a_trace_that_fills_three_levels_of_words(policy):
-    trace = traces.zipf(5000, 1500, 0.7, rng=3).tolist()
-    assert paging.misses(trace, 5, policy) == by_definition(trace, 5, policy)
+@pytest.mark.parametrize("k", [2, 5, 63, 64, 65, 128])
+def test_long_traces_with_changing_habits(policy, k, monkeypatch):
+    monkeypatch.setattr(_trace, "PIECE", 5 * 64)
+    parts = [
+        traces.zipf(900, 400, 0.7, rng=k),
+        traces.cyclic(500, k + 1),
+        traces.uniform(500, 2, rng=k),
+        np.repeat(np.arange(200), 2),
+        traces.working_sets(900, 400, k + 3, 300, rng=k),
+    ]
+    trace = np.concatenate(parts).tolist()
+    assert paging.misses(trace, k, policy) == by_definition(trace, k, policy)
 
 
 @pytest.mark.parametrize("length", [0, 1, 63, 64, 65, 128, 20_000])
@@ -137,8 +150,20 @@ def test_only_the_pattern_of_ids_matters(rename):
 def test_blocks_and_table_growth_change_nothing(monkeypatch):
     ids = traces.zipf(30_000, 20_000, 0.8, rng=6).astype(np.int64)
     expected = summary(ids)
-    monkeypatch.setattr(_trace, "BLOCK", 1001)
+    monkeypatch.setattr(_trace, "PIECE", 3 * 64)
     assert summary(ids << 40) == expected
+
+
+@pytest.mark.parametrize("policy", ["lru", "fifo", "opt"])
+def test_a_trace_is_neither_copied_nor_changed(policy):
+    trace = traces.uniform(2_000_000, 1000, rng=7).astype(np.uint32)
+    before = trace.copy()
+    paging.misses(trace[:9], 5, policy)  # Compiling takes memory too.
+    tracemalloc.start()
+    paging.misses(trace, 5, policy)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < trace.nbytes / 4 and np.array_equal(trace, before)
 
 
 @pytest.mark.parametrize("policy", paging.POLICIES)
