@@ -1,22 +1,21 @@
 """The first step of Lloyd's algorithm: find each point's nearest centre."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from helpers._compile import kernel
 from helpers._threads import FINE_GRAIN, in_chunks
-from helpers._vectors import lanes, lanes_in, splat, store, where, zeros
-from helpers.clustering._rounded import Grid
+from helpers._vectors import lanes, lanes_in, load, splat, store, where, zeros
+from helpers.clustering._rounded import METRIC, Grid, Nearest
 from helpers.distances._inputs import read_only
-from helpers.distances._metrics import L2
 from helpers.distances._tiles import (
     PANEL_REGISTERS,
     TILE_ROWS,
     pair_cost,
     panel_width,
+    tall_tile,
     tile,
-    tile_row,
     to_panels,
 )
 
@@ -45,13 +44,13 @@ class Assignment:
 
     def update(self, centers: np.ndarray, label: str = "") -> float:
         """Assign the points to these centres, and return the cost."""
-        centers, out = read_only(centers), (self.labels, self.squares)
+        centers, out = read_only(centers), Nearest(self.labels, self.squares)
         if self._grid_helps and len(centers) in GRID_CENTERS and self._grid.holds(centers):
-            self._grid_helps = self._grid.assign(centers, *out, label)
+            self._grid_helps = self._grid.assign(centers, out, label)
         else:
             panels = self._panels
             in_chunks(
-                lambda *span: _assign(L2(), centers, panels, *out, *span),
+                partial(_assign, centers, panels, out),
                 len(panels),
                 cost=panels.shape[2] * (len(centers) + TILE_ROWS) * pair_cost(self.data),
                 label=label,
@@ -61,31 +60,30 @@ class Assignment:
 
 
 @kernel
-def _assign(
-    metric: L2,
-    centers: np.ndarray,
-    panels: np.ndarray,
-    labels: np.ndarray,
-    squares: np.ndarray,
-    start: int,
-    stop: int,
-) -> None:
+def _assign(centers: np.ndarray, panels: np.ndarray, out: Nearest, start: int, stop: int) -> None:
     """Each lane is a point, which keeps its best centre so far as the centres go by in fours."""
     width = lanes_in(panels, PANEL_REGISTERS)
+    labels, squares = out
     whole = len(centers) - len(centers) % TILE_ROWS
-    for panel in range(start, stop):
-        least, nearest = zeros(panels, width) + np.inf, splat(np.int32(0), width)
-        for first in range(0, whole, TILE_ROWS):
-            a, b, c, d = tile(metric, centers, first, panels, panel)
-            best = min(min(a, b), min(c, d))
-            winner = where(c == best, first + 2, splat(np.int32(first + 3), width))
-            winner = where(a == best, first, where(b == best, first + 1, winner))
-            nearest, least = where(best < least, winner, nearest), min(best, least)
-        for center in range(whole, len(centers)):
-            best = tile_row(metric, centers, center, panels, panel)
-            nearest, least = where(best < least, center, nearest), min(best, least)
-        store(labels, panel * width, nearest)
-        store(squares, panel * width, least)
+    for group in range(start, stop, TILE_ROWS):
+        members = range(group, min(group + TILE_ROWS, stop))
+        for panel in members:
+            least, nearest = zeros(panels, width) + np.inf, splat(np.int32(0), width)
+            for first in range(0, whole, TILE_ROWS):
+                a, b, c, d = tile(METRIC, centers, first, panels, panel)
+                best = min(min(a, b), min(c, d))
+                winner = where(c == best, first + 2, splat(np.int32(first + 3), width))
+                winner = where(a == best, first, where(b == best, first + 1, winner))
+                nearest, least = where(best < least, winner, nearest), min(best, least)
+            store(labels, panel * width, nearest)
+            store(squares, panel * width, least)
+        for center in range(whole, len(centers)):  # Those left over take four panels at once.
+            totals = tall_tile(METRIC, centers, center, panels, group)
+            for panel in members:
+                at = panel * width
+                best, least = totals[panel - group], load(squares, at, width)
+                store(labels, at, where(best < least, center, load(labels, at, width)))
+                store(squares, at, min(best, least))
 
 
 @kernel(fastmath={"reassoc"})

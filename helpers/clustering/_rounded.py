@@ -5,35 +5,56 @@ sqrt(d). A centre that leads the runner-up by twice that on the grid is the near
 few points with no such clear winner are measured exactly against each close centre.
 """
 
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from helpers._compile import inlined, kernel
 from helpers._threads import FINE_GRAIN, in_chunks
-from helpers._vectors import lanes_in, prefetch, splat, store, sum_lanes, where
+from helpers._vectors import lanes_in, prefetch, splat, store, where
 from helpers.distances._inputs import read_only
 from helpers.distances._matrix import distance_matrix
 from helpers.distances._metrics import L2, ShortProducts
-from helpers.distances._tiles import PANEL_REGISTERS, TILE_ROWS, pair, pair_cost, tile, to_panels
+from helpers.distances._pairs import pair
+from helpers.distances._tiles import PANEL_REGISTERS, TILE_ROWS, pair_cost, tile, to_panels
 
 RADIUS = 32_000  # In grid units: coordinates fit in 16 bits, and scores and leads in 32.
 NEVER = 2**30  # The score that a repeated centre starts from, to keep it out of the running.
 MOST_CLOSE_CALLS = 0.5  # Extra distances for each point, above which floats are quicker.
+METRIC, PRODUCTS = L2(), ShortProducts()
+
+
+class Nearest(NamedTuple):
+    """For each point, its nearest centre and its squared distance from it."""
+
+    labels: np.ndarray
+    squares: np.ndarray
+
+
+class _Points(NamedTuple):
+    exact: np.ndarray
+    panels: np.ndarray  # On the grid.
+    scale: np.floating  # Grid units to one of the data's.
+
+
+class _Centers(NamedTuple):
+    exact: np.ndarray
+    codes: np.ndarray  # On the grid.
+    halves: np.ndarray  # Half the squared length of each code.
 
 
 class Grid:
     """The data, scaled to fill a ball about its middle and rounded."""
 
     def __init__(self, data: np.ndarray) -> None:
-        self._data = data
         self._origin = read_only(data[:: len(data) // 256 + 1].mean(axis=0, keepdims=True))
         self._radius = max(1.05 * self._farthest(data), 1e-9)
         self._scale = data.dtype.type(RADIUS / self._radius)
-        self._panels = to_panels(self._round(data))
+        self._points = _Points(data, to_panels(self._round(data)), self._scale)
 
     def _farthest(self, points: np.ndarray) -> float:
-        return float(distance_matrix(L2(), self._origin, points).max())
+        return float(distance_matrix(METRIC, self._origin, points).max())
 
     def _round(self, points: np.ndarray) -> np.ndarray:
         """Two coordinates to an int32."""
@@ -46,22 +67,20 @@ class Grid:
     def holds(self, centers: np.ndarray) -> bool:
         return self._farthest(centers) <= self._radius
 
-    def assign(
-        self, centers: np.ndarray, labels: np.ndarray, squares: np.ndarray, label: str
-    ) -> bool:
-        """Fill `labels` and `squares`. Return whether the grid settled enough to be worth it."""
+    def assign(self, centers: np.ndarray, out: Nearest, label: str) -> bool:
+        """Fill `out`. Return whether the grid settled enough to be worth it."""
         codes = self._round(centers)
         halves = np.full(len(centers) + TILE_ROWS, NEVER, np.int32)
         halves[: len(centers)] = np.square(codes.view(np.int16), dtype=np.int32).sum(axis=1) // 2
-        arrays = self._data, self._panels, centers, codes, halves, self._scale, labels, squares
+        panels = self._points.panels
         measured = in_chunks(
-            lambda *span: _assign_rounded(L2(), ShortProducts(), *arrays, *span),
-            len(self._panels),
-            cost=self._panels.shape[2] * len(centers) * pair_cost(codes),
+            partial(_assign_rounded, self._points, _Centers(centers, codes, halves), out),
+            len(panels),
+            cost=panels.shape[2] * len(centers) * pair_cost(codes),
             label=label,
             grain=FINE_GRAIN,
         )
-        return sum(measured) <= MOST_CLOSE_CALLS * len(labels)
+        return sum(measured) <= MOST_CLOSE_CALLS * len(out.labels)
 
 
 @kernel
@@ -75,20 +94,12 @@ def _round(
 
 @kernel
 def _assign_rounded(
-    metric: L2,
-    products: ShortProducts,
-    data: np.ndarray,
-    panels: np.ndarray,
-    centers: np.ndarray,
-    codes: np.ndarray,
-    halves: np.ndarray,
-    scale: float,
-    labels: np.ndarray,
-    squares: np.ndarray,
-    start: int,
-    stop: int,
+    points: _Points, rounded: _Centers, nearest_of: Nearest, start: int, stop: int
 ) -> int:
     """A centre's score is |c|^2 / 2 - x.c: half its squared distance, less a term of x alone."""
+    data, panels, scale = points
+    centers, codes, halves = rounded
+    labels, squares = nearest_of
     width = lanes_in(panels, PANEL_REGISTERS)
     scores = np.empty((len(halves), width), np.int32)
     winners, leads = np.empty(width, np.int32), np.empty(width, np.int32)
@@ -102,7 +113,7 @@ def _assign_rounded(
             for _ in range(lines_per_tile):  # Fetch the exact points while the CPU multiplies.
                 prefetch(data, fetched)
                 fetched += line
-            a, b, c, d = tile(products, codes, first, panels, panel)
+            a, b, c, d = tile(PRODUCTS, codes, first, panels, panel)
             ranking = _rank(ranking, first, a, halves, scores)
             ranking = _rank(ranking, first + 1, b, halves, scores)
             ranking = _rank(ranking, first + 2, c, halves, scores)
@@ -113,7 +124,7 @@ def _assign_rounded(
 
         for lane in range(min(width, len(data) - panel * width)):
             point, winner = panel * width + lane, int(winners[lane])
-            square = sum_lanes(pair(metric, data, point, centers, winner))
+            square = pair(METRIC, data, point, centers, winner)
             # On the grid the winner is within distance + slack, and a rival is safely beaten if
             # it is 2 slack beyond that. Half the difference of those squares is this margin.
             margin = 2 * slack * (np.sqrt(square) * scale + 2 * slack)
@@ -121,7 +132,7 @@ def _assign_rounded(
                 close = scores[winner, lane] + np.int64(margin)
                 for center in range(len(centers)):
                     if scores[center, lane] <= close:
-                        other = sum_lanes(pair(metric, data, point, centers, center))
+                        other = pair(METRIC, data, point, centers, center)
                         if other < square or (other == square and center < winner):
                             winner, square = center, other
                         measured += 1

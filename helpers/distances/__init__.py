@@ -56,7 +56,10 @@ def pairwise(x: Any, y: Any = None, metric: str = "l2") -> np.ndarray:
     if metric in ("edit", "levenshtein"):
         texts, patterns = sequences(x=x, y=y)
         return edit_matrix(texts, patterns, substitutions=metric == "levenshtein")
-    distances = distance_matrix(*_inputs.coordinates(metric, x=x, y=y))
+    given = _inputs.coordinates(metric, x=x, y=y)
+    distances = distance_matrix(given.metric, given.x, given.y)
+    if given.unchecked:
+        given.confirm(distances.max())
     return distances.astype(np.int32, copy=False) if metric == "hamming" else distances
 
 

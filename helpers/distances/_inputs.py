@@ -4,7 +4,7 @@ Each function takes two collections as keyword arguments, whose names go into it
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from helpers._exact import exact_array, one_type
 from helpers._threads import in_chunks
 from helpers.distances import _metrics
 from helpers.distances._sequences import sequences
+from helpers.distances._tiles import FEW_POINTS
 
 POINT_METRICS = {
     "l1": _metrics.L1(),
@@ -23,21 +24,46 @@ POINT_METRICS = {
 }
 COORDINATE_METRICS = (*POINT_METRICS, "hamming")
 
-Coordinates = tuple[_metrics.Metric, np.ndarray, np.ndarray]
+HARMLESS = 1e14  # Well below the largest coordinate that `points` allows.
+
+
+class Coordinates(NamedTuple):
+    """A metric in the kernels' form, and two arrays of one dtype for it.
+
+    Checking many points takes longer than measuring them against a few. But a NaN or a huge
+    coordinate shows in the distances, so then the check is put off, and seldom needed.
+    """
+
+    metric: _metrics.Metric
+    x: np.ndarray
+    y: np.ndarray
+    unchecked: tuple[str, Any] | None = None  # The name and the value of one input.
+
+    def confirm(self, bound: float = np.inf) -> None:
+        """Raise if the input was bad. `bound` is at least every total, or NaN if any of them is."""
+        if self.unchecked and not bound < HARMLESS:
+            points(*self.unchecked)
 
 
 def coordinates(metric: str, **inputs: Any) -> Coordinates:
-    """The kernels' form of one of `COORDINATE_METRICS`, and two arrays of one dtype for it."""
+    """For one of `COORDINATE_METRICS`. The caller must `confirm` the result."""
     if metric == "hamming":
         return _symbol_rows(**inputs)
-    arrays = {name: points(name, value) for name, value in inputs.items()}
+    few, many = sorted(inputs, key=lambda name: len(inputs[name]))
+    later = metric in ("l1", "l2") and 0 < len(inputs[few]) < FEW_POINTS
+    arrays = {
+        name: points(name, value, check_finite=not (later and name == many))
+        for name, value in inputs.items()
+    }
+    if later and np.abs(arrays[few]).max() > HARMLESS:
+        points(many, inputs[many])
     same_dimension(**arrays)
     dtype = np.result_type(*arrays.values())
     arrays = {name: array.astype(dtype, copy=False) for name, array in arrays.items()}
     if metric == "angle":
         arrays = {name: _unit_rows(name, array) for name, array in arrays.items()}
     x, y = map(read_only, arrays.values())
-    return POINT_METRICS[metric], x, y
+    return Coordinates(POINT_METRICS[metric], x, y, (many, inputs[many]) if later else None)
 
 
 def read_only(array: np.ndarray) -> np.ndarray:
@@ -108,12 +134,12 @@ def _symbol_rows(**inputs: Any) -> Coordinates:
         x, y = one_type(*arrays.values())
     if is_binary(x) and is_binary(y):
         x, y = (to_words(np.packbits(array != 0, axis=1)) for array in (x, y))
-        return _metrics.DifferentBits(), x, y
+        return Coordinates(_metrics.DifferentBits(), x, y)
     if not np.can_cast(np.result_type(x, y), np.int32):
         codes = np.unique(np.concatenate([x, y]), return_inverse=True)[1].reshape(-1, x.shape[1])
         x, y = codes[: len(x)], codes[len(x) :]
     x, y = (read_only(np.ascontiguousarray(array, np.int32)) for array in (x, y))
-    return _metrics.DifferentSymbols(), x, y
+    return Coordinates(_metrics.DifferentSymbols(), x, y)
 
 
 def matrix(name: str, value: Any) -> np.ndarray:

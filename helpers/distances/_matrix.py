@@ -7,13 +7,13 @@ import numpy as np
 
 from helpers._compile import kernel
 from helpers._threads import FINE_GRAIN, in_chunks
-from helpers._vectors import lanes_in, max_lane, store, zeros
+from helpers._vectors import lanes_in, max_lane, splat, store, zeros
 from helpers.distances._metrics import Angle, Metric, finish
+from helpers.distances._pairs import pair, pair_time
 from helpers.distances._tiles import (
     FEW_POINTS,
     PANEL_REGISTERS,
     TILE_ROWS,
-    pair,
     pair_cost,
     panel_width,
     tile,
@@ -27,10 +27,11 @@ NEARLY_OPPOSITE = math.pi - 0.2
 def distance_matrix(metric: Metric, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     out = np.empty((len(x), len(y)), x.dtype)
     if min(out.shape) < FEW_POINTS:
+        few, many, turned = (x, y, out) if len(x) <= len(y) else (y, x, out.T)
         largest = in_chunks(
-            lambda *span: _fill_by_pairs(metric, x, y, out, *span),
-            out.size,
-            cost=8 * pair_cost(x),
+            lambda *span: _fill_by_pairs(metric, few, many, turned, *span),
+            len(many),
+            cost=len(few) * pair_time(x),
             label="pairwise",
             grain=FINE_GRAIN,
         )
@@ -75,14 +76,15 @@ def _fill_by_tiles(
 
 @kernel
 def _fill_by_pairs(
-    metric: Any, x: np.ndarray, y: np.ndarray, out: np.ndarray, start: int, stop: int
+    metric: Any, few: np.ndarray, many: np.ndarray, out: np.ndarray, start: int, stop: int
 ) -> Any:
-    i, j, largest = start // len(y), start % len(y), zeros(out, 1)
-    for entry in range(start, stop):
-        distance = finish(metric, pair(metric, x, i, y, j))
-        store(out, entry, distance)
-        largest = max(largest, distance)
-        i, j = (i, j + 1) if j + 1 < len(y) else (i + 1, 0)
+    """Rows `start:stop` of `many` against all of `few`. Returns the largest distance."""
+    largest = zeros(many, 1)
+    for j in range(start, stop):
+        for i in range(len(few)):
+            distance = finish(metric, splat(pair(metric, few, i, many, j), 1))
+            out[i, j] = max_lane(distance)
+            largest = max(largest, distance)
     return max_lane(largest)
 
 

@@ -26,7 +26,7 @@ def jaccard_matrix(**inputs: Any) -> np.ndarray:
     if not all(map(is_binary, arrays.values())):
         raise ValueError(f"{advice}; for rows that list their members, use set(row)")
     x, y = arrays.values()
-    differing = distance_matrix(*coordinates("hamming", **arrays))
+    differing = distance_matrix(*coordinates("hamming", **arrays)[:3])
     twice_union = np.add.outer(x.sum(axis=1, dtype=float), y.sum(axis=1, dtype=float))
     twice_union += differing
     return np.divide(differing, np.maximum(twice_union / 2, 1), out=twice_union)

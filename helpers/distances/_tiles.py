@@ -11,8 +11,8 @@ import numpy as np
 
 from helpers._compile import inlined, kernel
 from helpers._threads import FINE_GRAIN, in_chunks
-from helpers._vectors import REGISTER_COUNT, aligned_empty, lanes, lanes_in, load, splat, zeros
-from helpers.distances._metrics import add, merge
+from helpers._vectors import REGISTER_COUNT, aligned_empty, lanes, lanes_in, load, zeros
+from helpers.distances._metrics import add
 
 TILE_ROWS = 4
 PANEL_REGISTERS = REGISTER_COUNT // 8  # The totals of a tile take half of the registers.
@@ -73,27 +73,16 @@ def tile(metric: Any, points: np.ndarray, first: int, panels: np.ndarray, panel:
 
 
 @inlined
-def tile_row(metric: Any, points: np.ndarray, row: int, panels: np.ndarray, panel: int) -> Any:
-    """One vector of a tile, for when too few rows are left to fill it."""
+def tall_tile(metric: Any, points: np.ndarray, row: int, panels: np.ndarray, first: int) -> Any:
+    """The other way round: one point against `panels[first : first + 4]`."""
     width = lanes_in(panels, PANEL_REGISTERS)
-    total = zeros(panels, width)
+    last = len(panels) - 1
+    second, third, fourth = min(first + 1, last), min(first + 2, last), min(first + 3, last)
+    total1 = total2 = total3 = total4 = zeros(panels, width)
     for coordinate in range(points.shape[1]):
-        column = load(panels, (panel, coordinate, 0), width)
-        total = add(metric, total, column, points[row, coordinate])
-    return total
-
-
-@inlined
-def pair(metric: Any, x: np.ndarray, i: int, y: np.ndarray, j: int) -> Any:
-    """The total from `x[i]` to `y[j]` as a vector of one lane. Here the lanes are coordinates."""
-    width = lanes_in(x, 1)
-    whole = x.shape[1] - x.shape[1] % width
-    total = zeros(x, 1)
-    if whole:
-        totals = zeros(x, width)
-        for start in range(0, whole, width):
-            totals = add(metric, totals, load(x, (i, start), width), load(y, (j, start), width))
-        total = splat(merge(metric, totals), 1)
-    for coordinate in range(whole, x.shape[1]):
-        total = add(metric, total, load(x, (i, coordinate), 1), load(y, (j, coordinate), 1))
-    return total
+        value = points[row, coordinate]
+        total1 = add(metric, total1, load(panels, (first, coordinate, 0), width), value)
+        total2 = add(metric, total2, load(panels, (second, coordinate, 0), width), value)
+        total3 = add(metric, total3, load(panels, (third, coordinate, 0), width), value)
+        total4 = add(metric, total4, load(panels, (fourth, coordinate, 0), width), value)
+    return total1, total2, total3, total4

@@ -7,7 +7,13 @@ import numpy as np
 
 from helpers._arguments import one_of
 from helpers.distances import METRICS, pairwise
-from helpers.distances._inputs import COORDINATE_METRICS, collection, coordinates, to_words
+from helpers.distances._inputs import (
+    COORDINATE_METRICS,
+    Coordinates,
+    collection,
+    coordinates,
+    to_words,
+)
 from helpers.distances._metrics import DifferentBits
 from helpers.neighbors._heap import Neighbors
 from helpers.neighbors._kdtree import KDTree
@@ -34,7 +40,7 @@ def knn(data: Any, queries: Any, k: int = 1, metric: str = "l2") -> Neighbors:
     one_of("metric", metric, METRICS)
     data, queries = collection("data", data), collection("queries", queries)
     if metric in COORDINATE_METRICS:
-        found = scan(*coordinates(metric, data=data, queries=queries), k)
+        found = scan(coordinates(metric, data=data, queries=queries), k)
     else:
         found = scan_blocks(partial(pairwise, metric=metric), data, queries, k)
     return _as_counts(found) if metric in ("hamming", "edit", "levenshtein") else found
@@ -60,7 +66,7 @@ def hamming_knn(codes: np.ndarray, query_codes: np.ndarray, k: int = 1) -> Neigh
             f"codes are rows of {codes.shape[1]} {codes.dtype}, "
             f"but query_codes are rows of {query_codes.shape[1]} {query_codes.dtype}"
         )
-    return _as_counts(scan(DifferentBits(), to_words(codes), to_words(query_codes), k))
+    return _as_counts(scan(Coordinates(DifferentBits(), to_words(codes), to_words(query_codes)), k))
 
 
 def _as_counts(found: Neighbors) -> Neighbors:

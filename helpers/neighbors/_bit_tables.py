@@ -17,10 +17,9 @@ from helpers._vectors import (
     popcount,
     splat,
     store,
-    sum_lanes,
     trailing_zeros,
 )
-from helpers.distances._tiles import pair
+from helpers.distances._pairs import pair
 from helpers.neighbors._heap import Neighbors, offer
 
 QUERIES = 64
@@ -29,21 +28,15 @@ MOST_WORDS = 6  # Random codes much longer than this differ in 256 bits, and the
 
 def search_by_tables(metric: Any, codes: np.ndarray, queries: np.ndarray, heaps: Neighbors) -> None:
     tables = aligned_empty((8 * codes.shape[1], 256, QUERIES), np.uint8)
-    as_bytes = codes.view(np.uint8), queries.view(np.uint8)
-    _scan_by_tables(metric, codes, queries, *as_bytes, tables, *heaps)
+    _scan_by_tables(metric, codes, queries, tables, heaps)
 
 
 @kernel
 def _scan_by_tables(
-    metric: Any,
-    codes: np.ndarray,
-    queries: np.ndarray,
-    code_bytes: np.ndarray,
-    query_bytes: np.ndarray,
-    tables: np.ndarray,
-    distances: np.ndarray,
-    indices: np.ndarray,
+    metric: Any, codes: np.ndarray, queries: np.ndarray, tables: np.ndarray, heaps: Neighbors
 ) -> None:
+    distances, indices = heaps
+    code_bytes, query_bytes = codes.view(np.uint8), queries.view(np.uint8)
     column, limits = np.empty(QUERIES, np.uint8), np.empty(QUERIES, np.uint8)
     for first in range(0, len(queries), QUERIES):
         count = min(QUERIES, len(queries) - first)
@@ -65,7 +58,7 @@ def _scan_by_tables(
                 lane = trailing_zeros(hits)
                 hits &= hits - 1
                 query = first + lane
-                total = sum_lanes(pair(metric, queries, query, codes, point))
+                total = pair(metric, queries, query, codes, point)
                 offer(distances[query], indices[query], total, point)
                 farthest: Any = np.int64(distances[query, 0])
                 limits[lane] = max(0, min(farthest - 1, 255))

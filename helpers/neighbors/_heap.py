@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from helpers._arguments import whole_number
-from helpers._compile import inlined
+from helpers._compile import inlined, kernel
+from helpers._vectors import load, store
+from helpers.distances._metrics import finish
 
 NOBODY = np.iinfo(np.int64).max
 SHORT = 48  # Up to this size it is quicker to keep the heap fully sorted, farthest first.
@@ -91,3 +93,13 @@ def sort_heap(distances: np.ndarray, indices: np.ndarray) -> None:
         distance, index = distances[last], indices[last]
         distances[last], indices[last] = distances[0], indices[0]
         _replace_root(distances, indices, last, distance, index)
+
+
+@kernel
+def sort_and_finish(metric: Any, heaps: Neighbors) -> None:
+    """Turn heaps of totals into sorted lists of distances."""
+    distances, indices = heaps
+    for query in range(len(distances)):
+        sort_heap(distances[query], indices[query])
+    for entry in range(distances.size):
+        store(distances, entry, finish(metric, load(distances, entry, 1)))

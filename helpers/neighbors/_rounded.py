@@ -5,7 +5,7 @@ moves each point by a known amount, so by the triangle inequality a point that i
 query on the grid, by more than those two amounts, is too far in truth. No neighbour is lost.
 """
 
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,11 +20,11 @@ from helpers._vectors import (
     mask_bits,
     prefetch,
     store,
-    sum_lanes,
     trailing_zeros,
 )
 from helpers.distances._metrics import ByteProducts
-from helpers.distances._tiles import PANEL_REGISTERS, TILE_ROWS, pair, tile, to_panels
+from helpers.distances._pairs import pair
+from helpers.distances._tiles import PANEL_REGISTERS, TILE_ROWS, tile, to_panels
 from helpers.neighbors._heap import Neighbors, offer
 
 LARGEST = 90  # With this added to one factor, two products still fit in 16 bits.
@@ -33,14 +33,24 @@ SAFETY = 1.001  # Far more than the rounding of the floats in the bound.
 GRID_DIMENSIONS = range(32, 2049)  # Fewer gain nothing; more overflow a squared length.
 SAMPLE = 256
 BLOCK_ROWS = 256
+PRODUCTS = ByteProducts()
 
 
 class Rounded(NamedTuple):
     """Points on the grid, in the grid's units."""
 
-    codes: np.ndarray  # Four coordinates to an int32.
+    exact: np.ndarray  # The points themselves, in their own units.
+    codes: np.ndarray  # Four coordinates to an int32. The queries' codes are in panels.
     terms: np.ndarray  # What a point adds to a squared distance, besides the dot product.
-    errors: np.ndarray  # How far rounding moved each point.
+    errors: np.ndarray  # How far rounding moved each query, or the worst point of each tile.
+
+
+class Frame(NamedTuple):
+    """Where the grid lies. A coordinate's byte is `(x - origin) * scale`, rounded, plus `shift`."""
+
+    origin: np.ndarray
+    scale: np.float32
+    shift: int
 
 
 class Grid:
@@ -52,51 +62,37 @@ class Grid:
         # As fine as can be, before coordinates are clipped or many distances wrap round.
         far = np.linalg.norm(sample - np.roll(sample, SAMPLE // 3, axis=0), axis=1).max()
         spacing = max(1.1 * far / WRAP**0.5, 1.4 * np.abs(sample - origin).max() / LARGEST)
-        self.origin = origin.astype(data.dtype)
-        self.scale = np.float32(1 / np.clip(spacing, 1e-9, 1e30))
-        codes, terms, errors = self._round(data, LARGEST, serial=False)
-        padded = np.concatenate([errors, np.zeros(-len(data) % TILE_ROWS, np.float32)])
-        tile_errors = reduce(np.maximum, padded.reshape(-1, TILE_ROWS).T)
-        self._data = data, codes, terms, tile_errors
-
-    def _round(self, points: np.ndarray, shift: int, serial: bool) -> Rounded:
-        count, dimension = points.shape
-        codes = aligned_empty((count, -(-dimension // 4) * 4), np.uint8)
-        codes[:, dimension:] = 0
-        out = codes, np.empty(count, np.int32), np.empty(count, np.float32)
-        in_chunks(
-            lambda *span: _round_points(points, self.origin, self.scale, shift, *out, *span),
-            count,
-            cost=dimension / 2,
-            serial=serial,
-            grain=FINE_GRAIN,
-        )
-        return Rounded(codes.view(np.int32), *out[1:])
+        scale = np.float32(1 / np.clip(spacing, 1e-9, 1e30))
+        self._frame = Frame(origin.astype(data.dtype), scale, shift=0)
+        rounded = _round(data, self._frame._replace(shift=LARGEST), serial=False)
+        padded = np.concatenate([rounded.errors, np.zeros(-len(data) % TILE_ROWS, np.float32)])
+        self._data = rounded._replace(errors=reduce(np.maximum, padded.reshape(-1, TILE_ROWS).T))
 
     def search(self, metric: Any, queries: np.ndarray, heaps: Neighbors) -> bool:
         """Fill the heaps, or return False on finding that the grid dismisses too little."""
-        codes, terms, errors = self._round(queries, 0, serial=True)
+        _, codes, terms, errors = _round(queries, self._frame, serial=True)
         # The data's bytes are shifted to be unsigned, which adds this much to each dot product.
         terms += 2 * LARGEST * codes.view(np.int8).sum(axis=1, dtype=np.int32)
         panels = to_panels(codes, serial=True)
         spare = np.zeros(panels[:, 0].size - len(queries), np.int32)
-        rounded = panels, np.concatenate([terms, spare]), errors
-        arrays = *self._data, queries, *rounded
-        return _scan_rounded(metric, ByteProducts(), self.scale, *arrays, *heaps)
+        rounded = Rounded(queries, panels, np.concatenate([terms, spare]), errors)
+        return _scan_rounded(metric, self._frame.scale, self._data, rounded, heaps)
+
+
+def _round(points: np.ndarray, frame: Frame, serial: bool) -> Rounded:
+    count, dimension = points.shape
+    codes = aligned_empty((count, -(-dimension // 4) * 4), np.uint8)
+    codes[:, dimension:] = 0
+    out = Rounded(points, codes, np.empty(count, np.int32), np.empty(count, np.float32))
+    task = partial(_round_points, frame, out)
+    in_chunks(task, count, cost=dimension / 2, serial=serial, grain=FINE_GRAIN)
+    return out._replace(codes=codes.view(np.int32))
 
 
 @kernel(fastmath={"reassoc", "nsz"})
-def _round_points(
-    points: np.ndarray,
-    origin: np.ndarray,
-    scale: np.float32,
-    shift: int,
-    codes: np.ndarray,
-    squares: np.ndarray,
-    errors: np.ndarray,
-    start: int,
-    stop: int,
-) -> None:
+def _round_points(frame: Frame, out: Rounded, start: int, stop: int) -> None:
+    origin, scale, shift = frame
+    points, codes, squares, errors = out
     largest = np.float32(LARGEST)
     for point in range(start, stop):
         square = error = np.float32(0)
@@ -119,24 +115,15 @@ def _squares(products: Any, query_terms: Any, terms: np.ndarray, point: int) -> 
 
 @kernel
 def _scan_rounded(
-    metric: Any,
-    products: ByteProducts,
-    scale: np.float32,
-    data: np.ndarray,
-    codes: np.ndarray,
-    terms: np.ndarray,
-    tile_errors: np.ndarray,
-    queries: np.ndarray,
-    panels: np.ndarray,
-    query_terms: np.ndarray,
-    query_errors: np.ndarray,
-    distances: np.ndarray,
-    indices: np.ndarray,
+    metric: Any, scale: np.float32, points: Rounded, asking: Rounded, heaps: Neighbors
 ) -> bool:
     """Block by block, list the pairs that the grid cannot dismiss, and then measure those.
 
     A query's reach is the distance to its farthest candidate plus its own rounding error.
     """
+    data, codes, terms, tile_errors = points
+    queries, panels, query_terms, query_errors = asking
+    distances, indices = heaps
     width = lanes_in(panels, PANEL_REGISTERS)
     reaches = np.empty(len(query_terms), np.float32)
     for query in range(len(reaches)):
@@ -150,7 +137,7 @@ def _scan_rounded(
             count, own = 0, load(query_terms, panel * width, width)
             real_lanes = (2 << min(len(queries) - panel * width - 1, width - 1)) - 1
             for first in range(block, stop, TILE_ROWS):
-                a, b, c, d = tile(products, codes, first, panels, panel)
+                a, b, c, d = tile(PRODUCTS, codes, first, panels, panel)
                 a, b = _squares(a, own, terms, first), _squares(b, own, terms, first + 1)
                 c, d = _squares(c, own, terms, first + 2), _squares(d, own, terms, first + 3)
                 reach = load(reaches, panel * width, width) + tile_errors[first // TILE_ROWS]
@@ -173,7 +160,7 @@ def _scan_rounded(
                         prefetch(data, (suspects[max(count - 1, 0), 0], axis))
             for suspect in range(count):
                 point, query = suspects[suspect, 0], suspects[suspect, 1]
-                total = sum_lanes(pair(metric, queries, query, data, point))
+                total = pair(metric, queries, query, data, point)
                 offer(distances[query], indices[query], total, point)
                 reaches[query] = np.sqrt(distances[query, 0]) * scale * SAFETY + query_errors[query]
             measured += count

@@ -14,50 +14,54 @@ from helpers._vectors import (
     load,
     mask_bits,
     store,
-    sum_lanes,
     trailing_zeros,
 )
-from helpers.distances._metrics import L2, DifferentBits, Metric, finish
+from helpers.distances._inputs import Coordinates
+from helpers.distances._metrics import L2, DifferentBits, Metric
 from helpers.distances._tiles import (
     FEW_POINTS,
     PANEL_REGISTERS,
     TILE_ROWS,
-    pair,
     pair_cost,
     tile,
     to_panels,
 )
 from helpers.neighbors._bit_tables import MOST_WORDS, search_by_tables
-from helpers.neighbors._heap import Neighbors, clear_heaps, empty_heaps, offer, sort_heap
+from helpers.neighbors._few import scan_for_few
+from helpers.neighbors._heap import (
+    Neighbors,
+    clear_heaps,
+    empty_heaps,
+    offer,
+    sort_and_finish,
+    sort_heap,
+)
 from helpers.neighbors._rounded import GRID_DIMENSIONS, Grid
 
 BLOCK_ROWS = 256  # These stay in the cache while every panel of a chunk meets them.
 CHUNK_QUERIES = 128  # The data is read from memory once for so many queries.
-WORTH_PREPARING = 10_000  # Fewer points do not repay building a grid or tables.
+WORTH_A_GRID = 10_000  # Fewer points do not repay the rounding.
 POINTS_PER_NEIGHBOR = 500  # With a larger k, too few points can be dismissed.
 BLOCK_ENTRIES = 4_000_000
 
 
-def scan(metric: Metric, data: np.ndarray, queries: np.ndarray, k: int) -> Neighbors:
+def scan(given: Coordinates, k: int) -> Neighbors:
+    metric, data, queries, _ = given
     found = empty_heaps(len(queries), k, len(data), data.dtype)
+    if 0 < len(queries) < FEW_POINTS:
+        given.confirm(scan_for_few(metric, data, queries, found))
+        return found
+    given.confirm()
     fill, speed_up = _choose_method(metric, data, len(queries), k)
 
     def search(start: int, stop: int) -> None:
         heaps = Neighbors(found.distances[start:stop], found.indices[start:stop])
         fill(queries[start:stop], heaps)
-        _sort_and_finish(metric, *heaps)
+        sort_and_finish(metric, heaps)
 
-    few = len(queries) < FEW_POINTS
     cost = len(data) * pair_cost(data) / speed_up + 100 * k
     multiple = CHUNK_QUERIES if len(queries) >= 4 * CHUNK_QUERIES else CHUNK_QUERIES // 2
-    in_chunks(
-        search,
-        len(queries),
-        cost=cost,
-        label="knn",
-        multiple=1 if few else multiple,
-        grain=FINE_GRAIN,
-    )
+    in_chunks(search, len(queries), cost=cost, label="knn", multiple=multiple, grain=FINE_GRAIN)
     return found
 
 
@@ -67,21 +71,17 @@ def _choose_method(
     """The quickest way to fill the heaps of some queries, and about how it compares with tiles."""
     count, dimension = data.shape
 
-    def by_pairs(queries: np.ndarray, heaps: Neighbors) -> None:
-        _scan_by_pairs(metric, data, queries, *heaps)
-
     def by_tiles(queries: np.ndarray, heaps: Neighbors) -> None:
-        _scan_by_tiles(metric, data, to_panels(queries, serial=True), *heaps)
+        _scan_by_tiles(metric, data, to_panels(queries, serial=True), heaps)
 
     def by_grid(queries: np.ndarray, heaps: Neighbors) -> None:
         if not grid.search(metric, queries, heaps):
             clear_heaps(heaps)
             by_tiles(queries, heaps)
 
-    if query_count < FEW_POINTS:
-        return by_pairs, 1 / 8
-    if count >= max(WORTH_PREPARING, POINTS_PER_NEIGHBOR * k):
-        if isinstance(metric, L2) and query_count >= 200 and dimension in GRID_DIMENSIONS:
+    if count >= POINTS_PER_NEIGHBOR * k:
+        worth_a_grid = count >= WORTH_A_GRID and query_count >= 200
+        if isinstance(metric, L2) and worth_a_grid and dimension in GRID_DIMENSIONS:
             grid = Grid(data)
             return by_grid, 3
         short_codes = isinstance(metric, DifferentBits) and dimension <= MOST_WORDS
@@ -91,10 +91,9 @@ def _choose_method(
 
 
 @kernel
-def _scan_by_tiles(
-    metric: Any, data: np.ndarray, panels: np.ndarray, distances: np.ndarray, indices: np.ndarray
-) -> None:
+def _scan_by_tiles(metric: Any, data: np.ndarray, panels: np.ndarray, heaps: Neighbors) -> None:
     """Each lane is a query. One comparison with their limits dismisses a point for all of them."""
+    distances, indices = heaps
     width = lanes_in(panels, PANEL_REGISTERS)
     found = np.empty(width, distances.dtype)
     limits = np.empty(len(panels) * width, distances.dtype)
@@ -117,24 +116,6 @@ def _scan_by_tiles(
                         query = panel * width + lane
                         offer(distances[query], indices[query], found[lane], point)
                         limits[query] = distances[query, 0]
-
-
-@kernel
-def _scan_by_pairs(
-    metric: Any, data: np.ndarray, queries: np.ndarray, distances: np.ndarray, indices: np.ndarray
-) -> None:
-    for query in range(len(queries)):
-        best, best_indices = distances[query], indices[query]
-        for point in range(len(data)):
-            offer(best, best_indices, sum_lanes(pair(metric, queries, query, data, point)), point)
-
-
-@kernel
-def _sort_and_finish(metric: Any, distances: np.ndarray, indices: np.ndarray) -> None:
-    for query in range(len(distances)):
-        sort_heap(distances[query], indices[query])
-    for entry in range(distances.size):
-        store(distances, entry, finish(metric, load(distances, entry, 1)))
 
 
 def scan_blocks(

@@ -8,6 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
+from helpers.distances import pairwise
 from helpers.neighbors import KDTree, _rounded, _scan, hamming_knn, knn
 
 quick = settings(derandomize=True, deadline=None, max_examples=40, database=None)
@@ -47,6 +48,31 @@ def test_knn_agrees_with_sorting(metric, scipy_name, dtype, problem):
     assert_nearest(found, cdist(queries, data, scipy_name), k)
 
 
+@pytest.mark.parametrize("count", [50_001, 300_000])
+def test_few_queries_against_data_that_is_split_into_parts(count):
+    rng = np.random.default_rng(0)
+    data, queries = rng.integers(4, size=(count, 8)), rng.integers(4, size=(3, 8))
+    queries[0] = data[-1]
+    distances = cdist(queries, data, "cityblock")
+    found = knn(data, queries, 30, "l1")
+    np.testing.assert_array_equal(found.indices, distances.argsort(kind="stable")[:, :30])
+    np.testing.assert_array_equal(found.distances, np.sort(distances)[:, :30])
+
+
+@pytest.mark.parametrize("measure", [knn, pairwise])
+@pytest.mark.parametrize("metric", ["l1", "l2", "linf"])
+@pytest.mark.parametrize(
+    ("bad", "message"), [(np.nan, "row 77 holds"), (-np.inf, "row 77 holds"), (2e15, "too large")]
+)
+def test_a_bad_point_among_many_is_found_by_a_single_query(measure, metric, bad, message):
+    many, one = np.ones((101, 11), np.float32), np.zeros((1, 11), np.float32)
+    many[77, 3] = bad
+    near_it = np.clip(np.nan_to_num(many[77:78]), -1e15, 1e15)
+    for inputs in (many, one), (one, many), (many, near_it):
+        with pytest.raises(ValueError, match=message):
+            measure(*inputs, metric=metric)
+
+
 def test_knn_by_angle():
     data, queries = np.split(np.random.default_rng(0).normal(size=(320, 9)), [300])
     assert_nearest(
@@ -72,7 +98,6 @@ def test_hamming_by_table_lookup(problem):
     k = min(problem[2], 2)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(_scan, "HAS_VECTOR_POPCOUNT", False)
-        patch.setattr(_scan, "WORTH_PREPARING", 0)
         patch.setattr(_scan, "POINTS_PER_NEIGHBOR", 0)
         found = hamming_knn(codes, query_codes, k)
     assert_nearest(found, np.bitwise_count(query_codes[:, None] ^ codes).sum(axis=2), k)
