@@ -19,6 +19,7 @@ from autograder.cli import (
     marking,
     pages,
     setup,
+    start_up,
     status,
 )
 from autograder.cli.common import EXIT_FAILED, EXIT_INTERRUPTED, complain
@@ -86,8 +87,7 @@ def _options(
 def main() -> None:
     if sys.platform == "win32":
         sys.exit("The autograder needs Linux or macOS. On Windows, run it under WSL.")
-    # jsonschema would spend 0.7 s building this parser, for a format that notebooks do not use.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    start_up.prepare()
     try:
         app()
     except UserError as error:

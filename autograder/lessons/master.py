@@ -7,7 +7,6 @@ import hashlib
 from collections import Counter
 from pathlib import Path
 
-import jupytext
 import nbformat
 import typer
 from nbformat import NotebookNode
@@ -56,6 +55,8 @@ def _add_first_cell(notebook: NotebookNode, lesson: Lesson) -> None:
 
 
 def _read_master(path: Path, name: str) -> NotebookNode:
+    import jupytext  # It is slow to load, and a course's own notebooks have no need of it.
+
     notebook = jupytext.reads(path.read_text(encoding="utf-8-sig"), fmt="md")
     seen: Counter[str] = Counter()
     for cell in notebook.cells:
