@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import select
+from sqlalchemy import insert, select
 
 from autograder.base.errors import UserError
 from autograder.base.model import Assignment, Master, Role
@@ -63,9 +63,10 @@ def _sync_notebook(
             scoring = {} if kind is api.SolutionCell else scoring
             if (row := existing.pop(cell.name, None)) is None:
                 gradebook.db.add(row := kind(name=cell.name, notebook=notebook, **scoring))
-                for submission in notebook.submissions:
-                    add_rows(gradebook, submission, [row])
                 if notebook.submissions:
+                    gradebook.db.flush()
+                    submitted = [submission.id for submission in notebook.submissions]
+                    add_rows(gradebook, submitted, {row.id: kind})
                     CellMarks(course, gradebook, row).bring_back()
             elif scoring:
                 old_points, row.max_score, row.cell_type = row.max_score, cell.points, cell.type
@@ -84,14 +85,12 @@ def _sync_notebook(
         gradebook.db.delete(source)
 
 
-def add_rows(gradebook: api.Gradebook, submitted: Any, cells: list[Any]) -> None:
-    """Give a submitted notebook an empty grade or comment for each of these cells."""
-    gradebook.db.flush()
-    for cell in cells:
-        if not isinstance(cell, api.SolutionCell):
-            gradebook.db.add(api.Grade(cell_id=cell.id, notebook=submitted))
-        if not isinstance(cell, api.GradeCell):
-            gradebook.db.add(api.Comment(cell_id=cell.id, notebook=submitted))
+def add_rows(gradebook: api.Gradebook, submitted: list[str], cells: dict[str, type]) -> None:
+    """Give submitted notebooks an empty grade or comment for each cell, by its id and kind."""
+    for table, without in ((api.Grade, api.SolutionCell), (api.Comment, api.GradeCell)):
+        ids = [id for id, kind in cells.items() if kind is not without]
+        if rows := [{"cell_id": id, "notebook_id": one} for one in submitted for id in ids]:
+            gradebook.db.execute(insert(table.__table__), rows)
 
 
 def _sync_assignment(course: Course, gradebook: api.Gradebook, assignment: Assignment) -> None:

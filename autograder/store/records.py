@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from autograder.base.model import Mark, NotebookResult, PartResult, Result
 from autograder.base.reasons import Audience, Code, Reason
@@ -17,6 +17,7 @@ from autograder.store.folder import Course
 from autograder.store.schema import RESULT
 
 Stored = dict[str, Any]
+_FORGET = RESULT.delete().filter_by(lesson=bindparam("lesson"), student=bindparam("student"))
 
 
 @dataclass(frozen=True)
@@ -140,5 +141,5 @@ def save_record(course: Course, lesson: str, student: str, record: Record) -> No
         "result": encode_result(record.result),
     }
     with course.gradebook() as gradebook:
-        gradebook.db.execute(RESULT.delete().filter_by(lesson=lesson, student=student))
+        gradebook.db.execute(_FORGET, {"lesson": lesson, "student": student})
         gradebook.db.execute(RESULT.insert(), row)

@@ -1,12 +1,12 @@
 """Writing a lesson's results and penalties into the gradebook."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import select
+from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm import selectinload
 
 from autograder.base.errors import UserError
@@ -18,6 +18,44 @@ from autograder.store.model import Standing
 from autograder.store.records import Record, save_record
 
 NO_RESPONSE = "No response."
+# Plain tables, as nbgrader's objects are slow to write, and add up their scores as they load.
+_STUDENT, _SUBMISSION, _NOTEBOOK, _GRADE, _COMMENT = (
+    kind.__table__
+    for kind in (
+        api.Student,
+        api.SubmittedAssignment,
+        api.SubmittedNotebook,
+        api.Grade,
+        api.Comment,
+    )
+)
+
+
+def _rows_of(table: Any, *columns: str) -> Any:
+    """A query for the rows that have given values in these columns."""
+    return select(table).where(*(table.c[name] == bindparam(name) for name in columns))
+
+
+_FIND_STUDENT = _rows_of(_STUDENT, "id")
+_FIND_SUBMISSION = _rows_of(_SUBMISSION, "assignment_id", "student_id")
+_FIND_NOTEBOOK = _rows_of(_NOTEBOOK, "notebook_id", "assignment_id")
+# nbgrader's index starts with the cell. Without the cells, the whole term's grades would be read.
+_FIND_GRADES = _rows_of(_GRADE, "notebook_id").where(_GRADE.c.cell_id.in_(bindparam("cells")))
+_SET_TIME = update(_SUBMISSION).where(_SUBMISSION.c.id == bindparam("submission"))
+_SET_GRADE = update(_GRADE).where(_GRADE.c.id == bindparam("grade"))
+_SET_COMMENT = update(_COMMENT).where(
+    _COMMENT.c.cell_id == bindparam("cell"), _COMMENT.c.notebook_id == bindparam("notebook")
+)
+
+
+@dataclass(frozen=True)
+class _Master:
+    """One of the lesson's notebooks, with the name and the kind of each cell by its id."""
+
+    id: str
+    name: str
+    names: dict[str, str]
+    kinds: dict[str, type]
 
 
 class ResultWriter:
@@ -27,13 +65,12 @@ class ResultWriter:
         with course.gradebook() as gradebook:
             self._gradebook, self._db = gradebook, gradebook.db
         self._course, self._lesson = course, lesson
-        # Only this process writes cells, so they need not be read again after every commit.
-        self._db().expire_on_commit = False
-        self._assignment = gradebook.find_assignment(lesson)
-        self._cells = {
-            notebook.id: (notebook.name, cells_of(gradebook, notebook))
-            for notebook in self._assignment.notebooks
-        }
+        assignment = gradebook.find_assignment(lesson)
+        self._assignment_id, self._masters = assignment.id, []
+        for notebook in assignment.notebooks:
+            cells = cells_of(gradebook, notebook)
+            names, kinds = {c.id: c.name for c in cells}, {c.id: type(c) for c in cells}
+            self._masters.append(_Master(notebook.id, notebook.name, names, kinds))
 
     def record(
         self, student: str, record: Record, before: Record | None, at: datetime | None
@@ -41,14 +78,20 @@ class ResultWriter:
         submission = self._submission(student) or self._new_submission(student)
         # Of work that stock nbgrader graded, only the time tells that it has been replaced.
         replaced = before is None and at is not None and submission.timestamp not in (None, at)
-        submission.timestamp = at or submission.timestamp
+        if at:
+            self._db.execute(_SET_TIME, {"submission": submission.id, "timestamp": at})
         resubmitted = before is not None and before.work != record.work
-        for notebook in submission.notebooks:
-            name, cells = self._cells[notebook.notebook_id]
-            earlier = before.result.notebooks.get(name, NotebookResult({})) if before else None
-            earlier = NotebookResult({}) if replaced else earlier
-            names = {cell.id: cell.name for cell in cells}
-            _write_marks(notebook, names, record.result.notebooks.get(name), earlier, resubmitted)
+        nothing = NotebookResult({})
+        for master, notebook in self._notebooks(submission):
+            now = record.result.notebooks.get(master.name)
+            earlier = before.result.notebooks.get(master.name, nothing) if before else None
+            earlier = nothing if replaced else earlier
+            grades = [
+                _new_grade(grade, master.names[grade.cell_id], now, earlier, resubmitted)
+                for grade in self._grades(master, notebook)
+            ]
+            self._set(_SET_GRADE, grades)
+            self._set(_SET_COMMENT, _new_comments(master, notebook, now))
         self._commit(submission, record)
 
     def accept(self, student: str, record: Record) -> None:
@@ -59,31 +102,44 @@ class ResultWriter:
 
     def _commit(self, submission: Any, record: Record) -> None:
         """In accepted work, a notebook that could not be graded earns 0."""
-        for notebook in submission.notebooks if record.accepted else []:
-            if self._cells[notebook.notebook_id][0] not in record.result.notebooks:
-                for grade in notebook.grades:
-                    grade.auto_score, grade.needs_manual_grade = 0, False
+        zero = {"auto_score": 0, "needs_manual_grade": False}
+        for master, notebook in self._notebooks(submission) if record.accepted else []:
+            if master.name not in record.result.notebooks:
+                grades = self._grades(master, notebook)
+                self._set(_SET_GRADE, [zero | {"grade": grade.id} for grade in grades])
         save_record(self._course, self._lesson, submission.student_id, record)
         self._db.commit()
 
+    def _set(self, statement: Any, rows: list[dict[str, Any]]) -> None:
+        if rows:
+            self._db.execute(statement, rows)
+
     def _submission(self, student: str) -> Any:
-        query = select(api.SubmittedAssignment).filter_by(
-            assignment_id=self._assignment.id, student_id=student
-        )
-        return self._db.scalars(query).one_or_none()
+        key = {"assignment_id": self._assignment_id, "student_id": student}
+        return self._db.execute(_FIND_SUBMISSION, key).one_or_none()
+
+    def _notebooks(self, submission: Any) -> Iterator[tuple[_Master, str]]:
+        """Each master, with the id of the submitted notebook."""
+        for master in self._masters:
+            key = {"notebook_id": master.id, "assignment_id": submission.id}
+            if found := self._db.execute(_FIND_NOTEBOOK, key).one_or_none():
+                yield master, found.id
+
+    def _grades(self, master: _Master, notebook: str) -> Sequence[Any]:
+        key = {"notebook_id": notebook, "cells": list(master.names)}
+        return list(self._db.execute(_FIND_GRADES, key))
 
     def _new_submission(self, student: str) -> Any:
-        if self._db.get(api.Student, student) is None:
-            self._db.add(api.Student(id=student))
-        submission = api.SubmittedAssignment(
-            assignment_id=self._assignment.id, student_id=student, notebooks=[]
-        )
-        self._db.add(submission)
-        for notebook_id, (_, cells) in self._cells.items():
-            notebook = api.SubmittedNotebook(notebook_id=notebook_id, grades=[], comments=[])
-            submission.notebooks.append(notebook)
-            add_rows(self._gradebook, notebook, cells)
-        return submission
+        if not self._db.execute(_FIND_STUDENT, {"id": student}).first():
+            self._insert(_STUDENT, id=student)
+        id = self._insert(_SUBMISSION, assignment_id=self._assignment_id, student_id=student)
+        for master in self._masters:
+            notebook = self._insert(_NOTEBOOK, notebook_id=master.id, assignment_id=id)
+            add_rows(self._gradebook, [notebook], master.kinds)
+        return self._submission(student)
+
+    def _insert(self, table: Any, **row: str) -> str:
+        return str(self._db.execute(insert(table), row).inserted_primary_key[0])
 
 
 def write_lateness(course: Course, lesson: str, standings: Mapping[str, Standing]) -> None:
@@ -119,22 +175,28 @@ def _still_applies(old: Mark | None, new: Mark | None, resubmitted: bool) -> boo
     return not resubmitted or old.score == new.score
 
 
-def _write_marks(
-    notebook: Any,
-    names: dict[str, str],
+def _new_grade(
+    grade: Any,
+    cell: str,
     now: NotebookResult | None,
     before: NotebookResult | None,
     resubmitted: bool,
-) -> None:
-    for grade in notebook.grades:
-        name = names[grade.cell_id]
-        mark = now.marks.get(name) if now else None
-        grade.auto_score = mark.score if mark else None
-        if grade.manual_score is None:
-            grade.needs_manual_grade = grade.auto_score is None
-        elif before and not _still_applies(before.marks.get(name), mark, resubmitted):
-            # The marker's grade is kept, for them to confirm.
-            grade.needs_manual_grade = True
-    for comment in notebook.comments:
-        blank = now is not None and names[comment.cell_id] in now.unanswered
-        comment.auto_comment = NO_RESPONSE if blank else None
+) -> dict[str, Any]:
+    mark = now.marks.get(cell) if now else None
+    score, pending = mark.score if mark else None, grade.needs_manual_grade
+    if grade.manual_score is None:
+        pending = score is None
+    elif before and not _still_applies(before.marks.get(cell), mark, resubmitted):
+        pending = True  # The marker's grade is kept, for them to confirm.
+    return {"grade": grade.id, "auto_score": score, "needs_manual_grade": pending}
+
+
+def _new_comments(
+    master: _Master, notebook: str, now: NotebookResult | None
+) -> list[dict[str, Any]]:
+    blank = now.unanswered if now else []
+    return [
+        {"cell": id, "notebook": notebook, "auto_comment": NO_RESPONSE if name in blank else None}
+        for id, name in master.names.items()
+        if master.kinds[id] is not api.GradeCell
+    ]
