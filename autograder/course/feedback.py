@@ -2,11 +2,13 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from autograder.base.files import walk, write_atomically
+from autograder.engine.pool import share_out, usable_cores
 from autograder.pages.feedback import design_digest, feedback_page
 from autograder.store.folder import Course
 from autograder.store.model import Standing, State
@@ -36,28 +38,37 @@ def _page_names(course: Course, lesson: str, standing: Standing, exchange: bool)
     return names
 
 
-def _write_pages(course: Course, lesson: str, standing: Standing, exchange_in_use: bool) -> None:
-    """Each page is written unless it already shows this standing."""
-    student, folder = standing.student, course.feedback(standing.student, lesson)
-    receipts = read_receipts(course, student, lesson)
+def _write_pages(
+    course: Course, lesson: str, standing: Standing, names: dict[str, str], first_line: bytes
+) -> None:
+    folder = course.feedback(standing.student, lesson)
+    for name, path in walk(course.autograded(standing.owner, lesson)):
+        if name.lower().endswith(_PICTURES):
+            write_atomically(folder / name, path.read_bytes())
+    for name, content in read_receipts(course, standing.student, lesson).items():
+        write_atomically(folder / name, content)
+    for name, notebook in names.items():
+        cells = autograded_cells(course, standing.owner, lesson, notebook)
+        page = feedback_page(lesson, notebook, standing, cells)
+        write_atomically(folder / f"{name}.html", first_line + page.encode(errors="replace"))
+
+
+def _renewal(course: Course, lesson: str, standing: Standing) -> Callable[[], None] | None:
+    """What writes those of a student's pages that do not show this standing yet, if any."""
+    folder = course.feedback(standing.student, lesson)
+    receipts = read_receipts(course, standing.student, lesson)
     grades = {name: sorted(cells.items()) for name, cells in standing.cells.items()}
     shown = replace(standing, cells={}, questions=[]), grades, receipts, design_digest()
     digest = hashlib.sha256(repr(shown).encode()).hexdigest()
     first_line = f"<!doctype html><!-- {digest} -->\n".encode()
     names = _page_names(course, lesson, standing, SECRET in receipts)
-    stale = [name for name in names if _first_line(folder / f"{name}.html") != first_line]
-    if stale:
-        for name, path in walk(course.autograded(standing.owner, lesson)):
-            if name.lower().endswith(_PICTURES):
-                write_atomically(folder / name, path.read_bytes())
-        for name, content in receipts.items():
-            write_atomically(folder / name, content)
-    for name in stale:
-        cells = autograded_cells(course, standing.owner, lesson, names[name])
-        page = feedback_page(lesson, names[name], standing, cells)
-        write_atomically(folder / f"{name}.html", first_line + page.encode(errors="replace"))
-    # `nbgrader release_feedback` stops at the first page that has no receipts beside it.
-    for name in RECEIPTS if exchange_in_use else ():
+    stale = {n: names[n] for n in names if _first_line(folder / f"{n}.html") != first_line}
+    return partial(_write_pages, course, lesson, standing, stale, first_line) if stale else None
+
+
+def _add_missing_receipts(folder: Path) -> None:
+    """`nbgrader release_feedback` stops at the first page that has no receipts beside it."""
+    for name in RECEIPTS:
         if not (folder / name).exists():
             write_atomically(folder / name, secrets.token_hex().encode() if name == SECRET else b"")
 
@@ -66,9 +77,14 @@ def has_feedback(standing: Standing) -> bool:
     return bool(standing.record) and standing.state is not State.NOT_GRADED
 
 
-def write_feedback(course: Course, lesson: str, standings: Iterable[Standing]) -> None:
+def write_feedback(
+    course: Course, lesson: str, standings: Iterable[Standing], jobs: int | None = None
+) -> None:
     """A page of work that must be graded again stays as it is."""
+    standings = list(filter(has_feedback, standings))
+    renewals = (_renewal(course, lesson, standing) for standing in standings)
+    share_out(list(filter(None, renewals)), jobs or usable_cores())
     folders = (course.submitted(student, lesson) for student in course.students(lesson))
-    exchange_in_use = any((folder / SECRET).exists() for folder in folders)
-    for standing in filter(has_feedback, standings):
-        _write_pages(course, lesson, standing, exchange_in_use)
+    if any((folder / SECRET).exists() for folder in folders):
+        for standing in standings:
+            _add_missing_receipts(course.feedback(standing.student, lesson))

@@ -220,6 +220,6 @@ def grade_class(
                 now = read_standings(course, lesson, batch.digests) if has_penalties else {}
                 if students := with_ungraded_attempts(now.values()):
                     grade_earlier(course, lesson, batch.sources.digest, students, engine)
-        run.standings = rescore(course, lesson, batch.digests)
+        run.standings = rescore(course, lesson, batch.digests, options.jobs)
     run.moved = moves(lesson, before, run.standings)
     return run

@@ -20,7 +20,7 @@ Moves = dict[tuple[str, str], tuple[float, float]]
 
 
 def rescore(
-    course: Course, lesson: str, digests: dict[str, str] | None = None
+    course: Course, lesson: str, digests: dict[str, str] | None = None, jobs: int | None = None
 ) -> dict[str, Standing]:
     """With `digests` of some students' work, only their feedback is written."""
     with course.changing():
@@ -28,7 +28,7 @@ def rescore(
         standings = read_standings(course, lesson, digests)
         write_lateness(course, lesson, standings)
         chosen = (one for one in standings.values() if digests is None or one.owner in digests)
-        write_feedback(course, lesson, chosen)
+        write_feedback(course, lesson, chosen, jobs)
     return standings
 
 
