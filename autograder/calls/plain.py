@@ -35,12 +35,18 @@ class Undecodable(Exception):
     """The bytes are not plain data."""
 
 
+_MARKERS = {tag: msgpack.ExtType(int(tag), b"") for tag in Tag}
+_TAGS = {int(tag): tag for tag in Tag}
+
+
 def _tagged(tag: Tag, *fields: object) -> list[object]:
-    return [msgpack.ExtType(int(tag), b""), *fields]
+    return [_MARKERS[tag], *fields]
 
 
 def _simplify(value: Any, keep: Callable[[object], object]) -> object:
     """One step towards plain data. A subclass loses its behaviour, such as a forged `==`."""
+    if isinstance(value, tuple):
+        return _tagged(Tag.TUPLE, *value)
     if isinstance(value, np.ndarray):
         if value.ndim == 0 or value.dtype.kind not in ARRAY_KINDS:
             return value.tolist()
@@ -62,8 +68,6 @@ def _simplify(value: Any, keep: Callable[[object], object]) -> object:
         return "".join(value)
     if isinstance(value, bytes):
         return bytes(memoryview(value))
-    if isinstance(value, tuple):
-        return _tagged(Tag.TUPLE, *value)
     if isinstance(value, Mapping):
         return dict(value.items())
     if isinstance(value, list | deque | range | MappingView | Iterator) or _is_numba_list(value):
@@ -127,7 +131,7 @@ def decode(data: bytes, stand_in: Callable[[Any], object]) -> Any:
 
     try:
         return msgpack.unpackb(
-            data, ext_hook=lambda code, _: Tag(code), list_hook=rebuild, strict_map_key=False
+            data, ext_hook=lambda code, _: _TAGS[code], list_hook=rebuild, strict_map_key=False
         )
     except Exception as error:
         raise Undecodable(str(error) or type(error).__name__) from None

@@ -10,6 +10,8 @@ import numpy as np
 from autograder.calls.caller import Seed, Wrong
 
 _SEQUENCES = (list, tuple, range, np.ndarray)
+_NUMPY = (np.ndarray, np.generic)
+_EXACT = frozenset((int, str, bool, type(None)))
 _SHOWN_ITEMS = 24
 _SHOWN_CHARACTERS = 300
 
@@ -62,11 +64,11 @@ def same(got: Any, expected: Any, rtol: float = 1e-7, atol: float = 1e-9) -> boo
 
     Numbers have a tolerance, except that a whole number must equal an expected integer.
     """
-    if isinstance(expected, np.ndarray | np.generic):
+    if isinstance(expected, _NUMPY):
         if _surely_same(got, expected, rtol, atol):
             return True
         expected = expected.tolist()
-    if isinstance(got, np.ndarray | np.generic):
+    if isinstance(got, _NUMPY):
         got = got.tolist()
     if isinstance(expected, _SEQUENCES):
         if type(got) is list and type(expected) is list and _flat(got) and got == expected:
@@ -110,7 +112,7 @@ def _surely_same(got: Any, expected: Any, rtol: float, atol: float) -> bool:
 
 
 def _flat(items: list[Any]) -> bool:
-    return set(map(type, items)) <= {int, str, bool, type(None)}
+    return _EXACT.issuperset(map(type, items))
 
 
 def _not(kind: str, value: object, what: str) -> Wrong:

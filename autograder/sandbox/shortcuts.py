@@ -31,5 +31,8 @@ def as_png(figure: Any) -> Any:
 
 def draw_figures_once(shell: Any) -> None:
     from matplotlib.figure import Figure
+    from matplotlib_inline.backend_inline import flush_figures
 
+    # After a cell, pyplot draws each open figure for no screen. So show and close them first.
+    shell.events.callbacks["post_execute"].sort(key=lambda callback: callback is not flush_figures)
     shell.display_formatter.formatters["image/png"].for_type(Figure, as_png)

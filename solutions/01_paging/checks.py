@@ -76,7 +76,7 @@ def fewest_misses(trial: Trial, trace: list[int], k: int) -> int:
 
 @in_steps
 def replay(policy: Any, trace: list[int], k: int) -> Steps:
-    requests = [(page,) for page in trace]
+    requests = list(zip(trace))
     return Steps(policy, (k,), "request", requests, opening=before_any_choice(trace, k))
 
 
