@@ -18,7 +18,7 @@ from autograder.sandbox.fork_server import ForkServer
 from autograder.store.cells import sync_cells
 from autograder.store.folder import HANDOUT_EXTRAS, Course
 from autograder.store.nbgrader_config import refuse_unfollowed
-from autograder.store.origins import read_origins
+from autograder.store.origins import read_origin
 from autograder.store.releases import edited_by_hand, is_last_release, record_release
 from autograder.store.sources import Sources, read_sources
 
@@ -94,7 +94,7 @@ def _extras(course: Course, sources: Sources, left_out: dict[str, str]) -> dict[
 def _is_proven(course: Course, lesson: str, release: dict[str, bytes]) -> bool:
     """Whether this is a lesson as we publish it, or a release that has been made before."""
     source, path = read_folder(course.source(lesson), [".ipynb_checkpoints"]), notebook_path(lesson)
-    untouched = list(source.values()) == [read_origins(course).get(path)]
+    untouched = list(source.values()) == [read_origin(course, path)]
     return untouched or is_last_release(course, lesson, release)
 
 

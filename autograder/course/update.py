@@ -24,7 +24,7 @@ from autograder.sandbox.fork_server import ForkServer
 from autograder.store import origins
 from autograder.store.folder import HANDOUT_EXTRAS, Course
 from autograder.store.scores import graded_lessons
-from autograder.store.sources import read_sources
+from autograder.store.sources import parse_notebook, read_sources
 
 
 @dataclass
@@ -46,30 +46,31 @@ class Plan:
 
     changes: list[Change]
     held: list[str]
+    fingerprints: dict[str, str]
 
 
 def is_held(course: Course, lesson: str) -> bool:
     return course.release(lesson).is_dir() or bool(course.students(lesson))
 
 
+def _changed(course: Course, recorded: Mapping[str, str]) -> dict[str, str]:
+    """The fingerprints, of lessons and of the extras, that differ from those `recorded`."""
+    now = fingerprints(installed_lessons().values())
+    changed = {name: now[name] for name in now if recorded.get(name) != now[name]}
+    gone = [n for n in changed if n != HANDOUT_EXTRAS and not course.source(n).is_dir()]
+    # A lesson that the instructor has deleted stays deleted.
+    deleted = [name for name in gone if origins.read_origin(course, notebook_path(name))]
+    return {name: changed[name] for name in changed if name not in deleted}
+
+
 def outdated(course: Course) -> list[str]:
     """Lessons, and the extras, that the installed release has in another form. This is quick."""
-    if (recorded := origins.read_fingerprints(course)) is None:
-        return []
-    now = fingerprints(installed_lessons().values())
-    names = [name for name in now if recorded.get(name) != now[name]]
-    gone = [name for name in names if name != HANDOUT_EXTRAS and not course.source(name).is_dir()]
-    known = origins.read_origins(course) if gone else {}
-    # A lesson that the instructor has deleted stays deleted.
-    return [name for name in names if name not in gone or notebook_path(name) not in known]
+    recorded = origins.read_fingerprints(course)
+    return [] if recorded is None else list(_changed(course, recorded))
 
 
 def _merge_notebook(change: Change, path: str, base: bytes, yours: bytes, new: bytes) -> None:
-    try:
-        notebooks = [nbformat.reads(one.decode("utf-8-sig"), 4) for one in (base, yours, new)]
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise UserError(f"{path} is not a notebook: {error}") from None
-    merged = merge_cells(*notebooks)
+    merged = merge_cells(*(parse_notebook(one, path) for one in (base, yours, new)))
     change.origins[path] = nbformat.writes(merged.origin).encode()
     change.conflicts += merged.conflicts
     if merged.changed:
@@ -107,19 +108,20 @@ def _merge_file(change: Change, path: str, base: bytes, yours: bytes, new: bytes
         change.summary.append(f"changes {path}")
 
 
-def _change(course: Course, name: str, new: dict[str, bytes], bases: Mapping[str, bytes]) -> Change:
+def _change(course: Course, name: str, new: dict[str, bytes]) -> Change:
     change = Change(name, origins=dict(new))
     for path, content in new.items():
+        base = origins.read_origin(course, path)
         if (course.root / path).exists():
             change.before[path] = (course.root / path).read_bytes()
-            if path in bases:
-                _merge_file(change, path, bases[path], change.before[path], content)
+            if base is not None:
+                _merge_file(change, path, base, change.before[path], content)
             elif change.before[path] != content:
                 conflict = (
                     f"{path} is your own, and the release has one of that name. Yours is kept."
                 )
                 return Change(name, conflicts=[conflict])
-        elif path not in bases:
+        elif base is None:
             change.files[path] = content
             change.summary.append(f"adds {path}")
     return change
@@ -127,11 +129,11 @@ def _change(course: Course, name: str, new: dict[str, bytes], bases: Mapping[str
 
 def plan_update(course: Course, named: Sequence[str]) -> Plan:
     """With no lesson `named`, everything that students do not hold yet. Nothing is written."""
-    if origins.read_fingerprints(course) is None:
+    if (recorded := origins.read_fingerprints(course)) is None:
         raise UserError(
             "This course was not made by `autograder init`, so there is nothing to update."
         )
-    names, lessons, bases = outdated(course), installed_lessons(), origins.read_origins(course)
+    names, lessons = _changed(course, recorded), installed_lessons()
     held = [
         name for name in names if name in lessons and is_held(course, name) and name not in named
     ]
@@ -139,15 +141,22 @@ def plan_update(course: Course, named: Sequence[str]) -> Plan:
     new = {
         name: lesson_files(lessons[name]) if name in lessons else extra_files() for name in wanted
     }
-    return Plan([_change(course, name, new[name], bases) for name in wanted], held)
+    changes = [_change(course, name, new[name]) for name in wanted]
+    return Plan(changes, held, {name: names[name] for name in wanted})
 
 
 def _refuse_if_broken(course: Course, change: Change) -> None:
     """Two sets of edits that each work may not work together."""
     if change.name in course.lessons() and (change.has_edits or is_held(course, change.name)):
-        with ForkServer() as fork_server:
-            sources = read_sources(course, change.name, releasing=not is_held(course, change.name))
-            check_master(course, sources, fork_server)
+        try:
+            with ForkServer() as fork_server:
+                releasing = not is_held(course, change.name)
+                check_master(course, read_sources(course, change.name, releasing), fork_server)
+        except UserError as error:
+            raise UserError(
+                f"Nothing was changed, because {change.name} would not work after the update.\n"
+                f"{error}\nTo update other lessons, name them."
+            ) from None
 
 
 def _regrade(course: Course, lessons: Sequence[str]) -> list[Run]:
@@ -167,10 +176,7 @@ def apply_update(course: Course, plan: Plan) -> list[Run]:
             raise UserError(
                 f"{edited[0]} has just been edited. Nothing was changed; run this again."
             )
-        now = fingerprints(installed_lessons().values())
-        recorded = (origins.read_fingerprints(course) or {}) | {
-            c.name: now[c.name] for c in plan.changes
-        }
+        recorded = (origins.read_fingerprints(course) or {}) | plan.fingerprints
         files = {path: new for change in plan.changes for path, new in change.files.items()}
         files |= {
             f"{origins.ORIGINS}/{p}": new for c in plan.changes for p, new in c.origins.items()
@@ -178,15 +184,12 @@ def apply_update(course: Course, plan: Plan) -> list[Run]:
         origins.write_update(
             course, files | {origins.INSTALLED: json.dumps(recorded, indent=1).encode()}
         )
-        for change in plan.changes:
-            try:
+        try:
+            for change in plan.changes:
                 _refuse_if_broken(course, change)
-            except UserError as error:
-                origins.undo_update(course)
-                raise UserError(
-                    f"Nothing was changed, because {change.name} would not work after the update.\n"
-                    f"{error}\nTo update other lessons, name them."
-                ) from None
+        except BaseException:
+            origins.undo_update(course)
+            raise
         return _regrade(course, [change.name for change in plan.changes])
 
 

@@ -71,16 +71,13 @@ class Lateness:
             Lateness(self._course, name, None) for name in lessons[: lessons.index(self.lesson)]
         ]
 
-    def _spend_slip_days(self, standing: Standing, seconds: float) -> int:
+    def _slip_days(self, student: str, seconds: float) -> tuple[int, int]:
+        """How many work this late would use, and how many that would leave."""
         if not (seconds and self._policy and self._policy.slip_days):
-            return 0
-        term = [lesson._seconds_of(standing.student) for lesson in self._lessons_before]
+            return 0, 0
+        term = [lesson._seconds_of(student) for lesson in self._lessons_before]
         spent = slip_days_spent(self._policy, [*term, seconds])
-        if days := spent[-1]:
-            total = self._policy.slip_days
-            note = f"This work used {days} of {total} slip days, which leaves {total - sum(spent)}."
-            standing.notes.append(for_student(Code.SLIP_DAYS, note))
-        return days
+        return spent[-1], self._policy.slip_days - sum(spent)
 
     def _read_time(self, standing: Standing) -> None:
         receipts = read_receipts(self._course, standing.owner, self.lesson)
@@ -106,7 +103,12 @@ class Lateness:
             standing.student, standing.owner, standing.timestamp
         )
         seconds = seconds_late(standing.timestamp, self.deadline(standing.student))
-        seconds = without_slip_days(seconds, self._spend_slip_days(standing, seconds))
+        days, left = self._slip_days(standing.student, seconds)
+        if days and self._policy:
+            total = self._policy.slip_days
+            note = f"This work used {days} of {total} slip days, which leaves {left}."
+            standing.notes.append(for_student(Code.SLIP_DAYS, note))
+        seconds = without_slip_days(seconds, days)
         standing.penalties = penalties(
             self._rule, standing.student, standing.earned_by_notebook, seconds
         )
@@ -119,8 +121,7 @@ class Lateness:
         if not attempt.result:
             return Worth(0, standing.points)
         seconds = seconds_late(attempt.at, self.deadline(standing.student))
-        unspent = Standing(standing.student)
-        seconds = without_slip_days(seconds, self._spend_slip_days(unspent, seconds))
+        seconds = without_slip_days(seconds, self._slip_days(standing.student, seconds)[0])
 
         def after_penalty(earned: dict[str, float]) -> float:
             lost = penalties(self._rule, standing.student, earned, seconds)
@@ -130,8 +131,10 @@ class Lateness:
             (name, cell): grade.score
             for name, cells in standing.cells.items()
             for cell, grade in cells.items()
-            if grade.by_hand and self._same_side_files(standing, attempt)
+            if grade.by_hand
         }
+        if by_hand and not self._same_side_files(standing, attempt):
+            by_hand = {}
         return worth(attempt.result, standing.record.result, by_hand, after_penalty)
 
     def _same_side_files(self, standing: Standing, attempt: Attempt) -> bool:

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from autograder.base.errors import UserError
-from autograder.base.files import digest_of, read_folder, write_atomically, zipped
+from autograder.base.files import digest_of, write_atomically, zipped
 from autograder.base.packages import library_folders
 from autograder.store.folder import RECORDS, Course
 from autograder.store.nbgrader_config import CONFIG_FILE
@@ -39,9 +39,10 @@ def _first_release() -> dict[str, bytes]:
     return files
 
 
-def read_origins(course: Course) -> dict[str, bytes]:
-    first = _first_release() if made_by_first_release(course.root) else {}
-    return first | read_folder(course.root / ORIGINS)
+def read_origin(course: Course, name: str) -> bytes | None:
+    if (copy := _present(course, f"{ORIGINS}/{name}")) is not None:
+        return copy
+    return _first_release().get(name) if made_by_first_release(course.root) else None
 
 
 def read_fingerprints(course: Course) -> dict[str, str] | None:

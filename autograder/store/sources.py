@@ -82,11 +82,15 @@ def master_cells(course: Course, lesson: str) -> dict[str, list[RawCell]]:
     return {name: _cells_or_none(path) for name, path in _paths(course, lesson).items()}
 
 
-def read_notebook(path: Path) -> NotebookNode:
+def parse_notebook(content: bytes, name: str | Path) -> NotebookNode:
     try:
-        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+        return nbformat.reads(content.decode("utf-8-sig"), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise UserError(f"{path} is not a notebook: {error}") from None
+        raise UserError(f"{name} is not a notebook: {error}") from None
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    return parse_notebook(path.read_bytes(), path)
 
 
 def _generate(course: Course, path: Path, releasing: bool) -> Generated:

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from autograder.base.errors import UserError
 from autograder.cli import app
 from autograder.course.create import create_course
-from autograder.course.update import outdated, plan_update
+from autograder.course.update import apply_update, outdated, plan_update
 from autograder.lessons.library import installed_lessons
 from autograder.store.deadlines import read_deadlines
 from autograder.store.folder import Course
@@ -94,6 +94,17 @@ def test_an_update_that_would_break_a_lesson_and_an_undo_that_would_lose_an_edit
     course.checks("12_streams").write_text("# mine")
     with pytest.raises(UserError, match="checks/12_streams.py has been edited since"):
         run("update", "--undo")
+
+
+def test_an_update_that_is_interrupted_while_it_is_tried_changes_nothing(course, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("autograder.course.update.check_master", interrupt)
+    before = lesson_files(course)
+    with pytest.raises(KeyboardInterrupt):
+        apply_update(course, plan_update(course, [LESSON]))
+    assert lesson_files(course) == before and LESSON in outdated(course)
 
 
 def test_a_new_course_has_nothing_to_update_and_a_plain_one_is_refused(tmp_path, template):
