@@ -8,13 +8,22 @@ import numpy as np
 
 from helpers._compile import inlined, kernel
 from helpers._mixing import mix
+from helpers._vectors import prefetch
 
 END = -1  # Of a chain.
+AHEAD = 16  # Tables are read at random, so memory is asked for this many steps early.
 
 
 @inlined
-def _term(value: int, row: int) -> np.uint64:
-    return mix(np.uint64(value) + np.uint64(row + 1) * np.uint64(0x9E3779B97F4A7C15))
+def _weight(row: int) -> np.uint64:
+    return mix(np.uint64(row + 1) * np.uint64(0x9E3779B97F4A7C15)) | np.uint64(1)
+
+
+@inlined
+def _term(value: int, weight: np.uint64) -> np.uint64:
+    """A product loses most of a value's high bits, so they are first folded onto the low ones."""
+    word = np.uint64(value)
+    return (word ^ word >> np.uint64(32)) * weight
 
 
 @kernel
@@ -22,17 +31,14 @@ def band_keys(values: np.ndarray, bands: int) -> np.ndarray:
     """Fold (n, bands * rows) hash values into (n, bands) keys."""
     rows = values.shape[1] // bands
     keys = np.empty((len(values), bands), np.uint64)
-    terms = np.empty(values.shape[1], np.uint64)
-    row_of = np.empty(values.shape[1], np.int64)
-    for column in range(len(row_of)):
-        row_of[column] = column % rows
+    weights = np.empty(rows, np.uint64)
+    for row in range(rows):
+        weights[row] = _weight(row)
     for item in range(len(values)):
-        for column in range(len(terms)):  # A long loop of its own, so that it vectorises.
-            terms[column] = _term(values[item, column], row_of[column])
         for band in range(bands):
             key = np.uint64(0)
             for row in range(rows):
-                key += terms[np.uint64(band * rows + row)]
+                key += _term(values[item, np.uint64(band * rows + row)], weights[row])
             keys[item, band] = key
     return keys
 
@@ -57,7 +63,7 @@ def probe_keys(
             key[0], cost[0], size = keys[query, band], 0.0, 1
             for row in range(rows):
                 at = query, band * rows + row
-                change = _term(next_values[at], row) - _term(values[at], row)
+                change = _term(next_values[at], _weight(row)) - _term(values[at], _weight(row))
                 stay = move = 0
                 for place in range(min(2 * size, probes)):
                     if stay < size and cost[stay] <= cost[move] + costs[at]:
@@ -89,10 +95,15 @@ def link(keys: np.ndarray, slots: np.ndarray, following: np.ndarray) -> None:
 
 
 @inlined
+def _home(key: np.uint64, slots: np.ndarray) -> np.uint64:
+    return mix(key) & np.uint64(len(slots) - 1)
+
+
+@inlined
 def _slot_of(key: np.uint64, keys: np.ndarray, slots: np.ndarray) -> np.uint64:
     """Step on from the key's own slot to its bucket, or to a free slot if it has none."""
     mask = np.uint64(len(slots) - 1)
-    slot = key & mask
+    slot = _home(key, slots)
     while slots[slot] != END and keys[slots[slot]] != key:
         slot = (slot + np.uint64(1)) & mask
     return slot
@@ -105,10 +116,12 @@ def look_up(wanted: np.ndarray, keys: np.ndarray, slots: np.ndarray) -> np.ndarr
     firsts = np.empty((bands, n, probes), np.int32)
     for band in range(bands):  # One table at a time, so that it stays in the cache.
         band_of_keys, band_slots = keys[band], slots[band]
-        for query in range(n):
-            for probe in range(probes):
-                slot = _slot_of(wanted[query, band, probe], band_of_keys, band_slots)
-                firsts[band, query, probe] = band_slots[slot]
+        own, found = wanted[:, band].copy().ravel(), firsts[band].ravel()
+        last = len(own) - 1
+        for place in range(len(own)):
+            prefetch(band_slots, _home(own[min(place + 2 * AHEAD, last)], band_slots))
+            prefetch(band_of_keys, band_slots[_home(own[min(place + AHEAD, last)], band_slots)])
+            found[place] = band_slots[_slot_of(own[place], band_of_keys, band_slots)]
     return firsts
 
 
@@ -130,6 +143,7 @@ def gather(
         before = count
         for band in range(bands):
             for probe in range(probes):
+                prefetch(following, (band, firsts[band, min(query + 4, queries - 1), probe]))
                 item = firsts[band, query, probe]
                 while item != END:
                     if not seen[item]:
