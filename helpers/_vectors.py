@@ -17,6 +17,7 @@ several registers, and an operation that the CPU lacks becomes several instructi
 Nothing here checks bounds, and the functions can be called from kernels only.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -58,7 +59,7 @@ def lanes(dtype: DTypeLike) -> int:
 
 def aligned_empty(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
     """Like `np.empty`, but starting on a cache line, so that no load straddles two."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     raw = np.empty(size + 64, np.uint8)
     start = -raw.ctypes.data % 64
     return raw[start : start + size].view(dtype).reshape(shape)

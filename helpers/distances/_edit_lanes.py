@@ -35,18 +35,19 @@ class InLanes:
         # Each step waits for the last, so keep several registers in flight. Long patterns have
         # other words to work on meanwhile, and small groups pad them less.
         self.word: type[np.unsignedinteger] = np.uint64
-        self.registers = 4 if patterns.size > lanes(np.uint64) * (1 if words < 3 else 100) else 1
-        if self.registers > 1 and patterns.longest <= 32:
-            self.word = np.uint16 if patterns.longest <= SHORT else np.uint32
-        groups = -(-patterns.size // (self.registers * lanes(self.word)))
-        steps = groups * (texts.total + 8 * texts.size) * words
-        self.nanoseconds = steps * (1 + self.registers / 4) + patterns.total + 3 * patterns.size
+        if patterns.size <= lanes(np.uint64) * (1 if words < 3 else 100):
+            registers = 1
+        elif patterns.longest <= 32:
+            registers, self.word = 4, np.uint16 if patterns.longest <= SHORT else np.uint32
+        else:
+            registers = 8 if patterns.longest <= 64 else 4
+        self.width = registers * lanes(self.word)
+        steps = -(-patterns.size // self.width) * (texts.total + 8 * texts.size) * words
+        self.nanoseconds = steps * (1 + registers / 4) + patterns.total + 3 * patterns.size
 
     def run(self, step: Any) -> np.ndarray:
-        texts, patterns, alphabet = self.texts, self.patterns, self.patterns.strings.alphabet
-        width = self.registers * lanes(self.word)
-        if step is insert_delete_step and self.registers > 1 and 32 < patterns.longest <= 64:
-            width *= 2  # This step needs few registers.
+        texts, patterns, width = self.texts, self.patterns, self.width
+        alphabet = patterns.strings.alphabet
         out = np.empty((texts.size, patterns.size), np.int32)
         lengths, order = patterns.lengths, np.arange(patterns.size)
         if patterns.longest > 64:  # A group costs as much as its longest pattern.
