@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 
 from helpers._arguments import Rng
-from helpers._compile import kernel
+from helpers._compile import inlined, kernel
+from helpers._vectors import prefetch
 from helpers.streams._keys import (
     MAX_HASHES,
     MAX_SLOTS,
@@ -19,6 +20,9 @@ from helpers.streams._keys import (
     scramble,
     slot,
 )
+
+# A large filter does not fit the cache, so its words are asked for some keys ahead of their use.
+BATCH, AHEAD = 8192, 128
 
 
 class BloomFilter:
@@ -39,7 +43,7 @@ class BloomFilter:
     def contains(self, keys: Keys) -> np.ndarray:
         """For each key, True if it was added or is a false positive."""
         given, state = as_keys(keys), (self._salt, self._multipliers, self.bits, self._words)
-        found = np.empty(len(given), np.bool_)
+        found = np.zeros(len(given), np.bool_)
         over_keys(
             lambda words, at: _look_up(words, *state, found[at]), given, "Looking up", serial=False
         )
@@ -62,11 +66,14 @@ class BloomFilter:
 def _add(
     keys: np.ndarray, salt: np.uint64, multipliers: np.ndarray, bits: int, words: np.ndarray
 ) -> None:
-    for key in keys:
-        scrambled = scramble(key, salt)
+    scrambled, chosen = np.empty(BATCH, np.uint64), np.zeros(BATCH + AHEAD, np.uint32)
+    for first in range(0, len(keys), BATCH):
+        count = _scramble_batch(keys[first:], salt, scrambled)
         for multiplier in multipliers:
-            bit = slot(scrambled, multiplier, bits)
-            words[bit >> np.uint64(6)] |= np.uint64(1) << (bit & np.uint64(63))
+            _choose_bits(scrambled[:count], multiplier, bits, chosen)
+            for i in range(count):
+                prefetch(words, chosen[i + AHEAD] >> 6)
+                words[chosen[i] >> 6] |= np.uint64(1) << np.uint64(chosen[i] & 63)
 
 
 @kernel
@@ -78,10 +85,37 @@ def _look_up(
     words: np.ndarray,
     found: np.ndarray,
 ) -> None:
-    for i in range(len(keys)):
-        scrambled, all_set = scramble(keys[i], salt), np.uint64(1)
-        # Stopping at the first 0 is slower, because the CPU cannot guess when that will be.
+    """Each function in turn strikes out those keys of a batch whose bit is 0."""
+    scrambled, chosen = np.empty(BATCH, np.uint64), np.zeros(BATCH + AHEAD, np.uint32)
+    places = np.empty(BATCH, np.uint64)
+    for first in range(0, len(keys), BATCH):
+        count = _scramble_batch(keys[first:], salt, scrambled)
+        for i in range(count):
+            places[i] = first + i
         for multiplier in multipliers:
-            bit = slot(scrambled, multiplier, bits)
-            all_set &= words[bit >> np.uint64(6)] >> (bit & np.uint64(63))
-        found[i] = all_set
+            _choose_bits(scrambled[:count], multiplier, bits, chosen)
+            kept = np.uint64(0)
+            for i in range(count):
+                prefetch(words, chosen[i + AHEAD] >> 6)
+                # The next key overwrites one that is struck out, so there is no branch to guess.
+                scrambled[kept], places[kept] = scrambled[i], places[i]
+                kept += words[chosen[i] >> 6] >> np.uint64(chosen[i] & 63) & np.uint64(1)
+            count = np.int64(kept)
+        for i in range(count):
+            found[places[i]] = True
+
+
+@inlined
+def _scramble_batch(keys: np.ndarray, salt: np.uint64, scrambled: np.ndarray) -> int:
+    count = min(len(keys), BATCH)
+    for i in range(count):
+        scrambled[i] = scramble(keys[i], salt)
+    return count
+
+
+@inlined
+def _choose_bits(
+    scrambled: np.ndarray, multiplier: np.uint64, bits: int, chosen: np.ndarray
+) -> None:
+    for i in range(len(scrambled)):
+        chosen[i] = slot(scrambled[i], multiplier, np.uint32(bits))

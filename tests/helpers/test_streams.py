@@ -89,6 +89,15 @@ def test_a_bloom_filter_errs_one_way_and_as_often_as_stated(keys, bits, hashes):
     assert stats.binomtest(mistakes, len(others), bloom.fill**hashes).pvalue > 1e-4
 
 
+def test_a_bloom_filter_answers_the_same_however_the_keys_are_cut_up():
+    keys = np.random.default_rng(0).integers(60_000, size=40_000)
+    whole, piecemeal = BloomFilter(50_000, 3, 1).add(keys[:20_000]), BloomFilter(50_000, 3, 1)
+    for piece in np.array_split(keys[:20_000], 333):
+        piecemeal.add(piece)
+    answers = np.concatenate([piecemeal.contains(piece) for piece in np.array_split(keys, 777)])
+    assert np.array_equal(whole.contains(keys), answers) and not answers.all()
+
+
 def test_a_tiny_bloom_filter_has_the_exact_rate_and_not_the_usual_formula():
     rng = np.random.default_rng(0)
     mistakes = sum(BloomFilter(2, 2, rng).add([0]).contains([1])[0] for _ in range(4000))
