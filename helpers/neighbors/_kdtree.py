@@ -11,7 +11,7 @@ from helpers._threads import FINE_GRAIN, in_chunks
 from helpers.distances._inputs import read_only
 from helpers.neighbors._heap import Neighbors, empty_heaps
 from helpers.neighbors._kd_build import build
-from helpers.neighbors._kd_search import locate, search
+from helpers.neighbors._kd_search import Pruning, locate, search
 
 MOST_POINTS = 500_000_000  # Positions and node numbers are 32-bit.
 LARGEST_EPS = 1e6
@@ -71,14 +71,12 @@ class KDTree:
             raise ValueError(f"eps must be a number from 0 to {LARGEST_EPS:g}, not {eps!r}")
         found = empty_heaps(len(array), k, len(self), np.float64)
         counts = np.zeros(len(array), np.int64)
-        order, slack = self._in_tree_order(array), (1 + float(eps)) ** 2
+        order, pruning = self._in_tree_order(array), Pruning((1 + float(eps)) ** 2, use_boxes)
 
         dimension = array.shape[1]
         points_visited = min(len(self), 8 * k * math.pow(1.6, min(dimension, 50)))
         in_chunks(
-            lambda start, stop: search(
-                *tree, array, order[start:stop], slack, use_boxes, *found, counts
-            ),
+            lambda start, stop: search(tree, array, order[start:stop], pruning, found, counts),
             len(array),
             cost=200 + points_visited * dimension / 2,
             label="kd-tree",

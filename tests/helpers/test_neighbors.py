@@ -176,6 +176,12 @@ def test_kd_tree_agrees_with_sorting(problem, leaf_size):
     assert_nearest(KDTree(data.tolist(), leaf_size).query(queries, k), cdist(queries, data), k)
 
 
+@pytest.mark.parametrize("k", [1, 14, 15, 16, 17, 49])
+def test_a_kd_tree_breaks_ties_by_index_however_many_it_keeps(k):
+    data, queries = np.split(np.random.default_rng(k).integers(7, size=(530, 2)), [500])
+    assert_nearest(KDTree(data).query(queries, k), cdist(queries, data), k)
+
+
 def test_a_large_kd_tree_agrees_with_scipy():
     data, queries = np.split(np.random.default_rng(0).normal(size=(61_000, 3)), [60_000])
     found, expected = KDTree(data).query(queries, 4), cKDTree(data).query(queries, 4)
