@@ -57,6 +57,15 @@ BUDGETS = {
 }
 
 
+class _Graph(NamedTuple):
+    """An index as arrays. Node i links to `targets[starts[i] : starts[i + 1]]`."""
+
+    nodes: np.ndarray  # The data's points, and then the signposts.
+    data_count: int
+    starts: np.ndarray  # The start comes last, as if it were one more node.
+    targets: np.ndarray
+
+
 def walk(data: ArrayLike, index: Index, queries: ArrayLike, budget: int | Budget) -> Walks:
     """Search `index = (signposts, links, start)` for each query, within `budget`.
 
@@ -73,13 +82,14 @@ def walk(data: ArrayLike, index: Index, queries: ArrayLike, budget: int | Budget
         budget = Budget("", whole_number("budget", budget), budget, MOST_LINKS)
     most_links = min(whole_number("links", budget.links, 0), MOST_LINKS)
     nodes, starts, targets = _read_index(base, index, most_links)
+    graph = _Graph(nodes, len(base), starts, targets)
     distances = min(whole_number("distances", budget.distances), len(nodes))
     opens = min(whole_number("opens", budget.opens, 0), len(nodes))
     walks = Walks(*np.empty((2, len(rows)), np.int64))
 
     def search(start: int, stop: int) -> None:
-        found, work = walks.indices[start:stop], walks.work[start:stop]
-        _walk(nodes, len(base), starts, targets, rows[start:stop], distances, opens, found, work)
+        part = Walks(walks.indices[start:stop], walks.work[start:stop])
+        _walk(graph, rows[start:stop], distances, opens, part)
 
     in_chunks(search, len(rows), cost=distances * (base.shape[1] + 30), label="walk")
     return walks
@@ -165,17 +175,8 @@ def _read_index(
 
 
 @kernel(fastmath={"reassoc"})
-def _walk(
-    nodes: np.ndarray,
-    n: int,
-    starts: np.ndarray,
-    targets: np.ndarray,
-    queries: np.ndarray,
-    budget: int,
-    opens: int,
-    found: np.ndarray,
-    work: np.ndarray,
-) -> None:
+def _walk(graph: _Graph, queries: np.ndarray, budget: int, opens: int, out: Walks) -> None:
+    nodes, data_count, starts, targets = graph
     measured_for = np.full(len(nodes), -1)
     for q in range(len(queries)):
         best, best_node, spent = np.inf, -1, 0
@@ -197,6 +198,6 @@ def _walk(
                     squared += (nodes[node, j] - queries[q, j]) ** 2
                 if starts[node + 1] > starts[node]:
                     heapq.heappush(waiting, (squared, node))
-                if node < n and squared < best:
+                if node < data_count and squared < best:
                     best, best_node = squared, node
-        found[q], work[q] = best_node, spent
+        out.indices[q], out.work[q] = best_node, spent

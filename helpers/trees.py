@@ -104,6 +104,16 @@ def forest_candidates(trees: Sequence[PartitionTree], queries: ArrayLike) -> Can
     return Candidates(pooled, np.sum([one.projections for one in found], axis=0))
 
 
+class _Balls(NamedTuple):
+    """A ball tree as arrays, with a row or an entry for each node."""
+
+    centers: np.ndarray
+    radii: np.ndarray
+    first_child: np.ndarray  # The second child follows it. A leaf has -1.
+    starts: np.ndarray  # Where a leaf's points begin in `members`.
+    members: np.ndarray
+
+
 class BallTree:
     """A PCA tree in which each node knows its points' mean and their greatest distance from it."""
 
@@ -122,7 +132,8 @@ class BallTree:
             self.radii[node] = math.sqrt(np.einsum("ij,ij->i", cell, cell).max())
         first_child = [self.tree.children.get(node, (-1,))[0] for node in range(len(members))]
         starts = np.cumsum([0, *map(len, members)])
-        self._layout = (np.array(first_child), starts, np.concatenate(members))
+        layout = np.array(first_child), starts, np.concatenate(members)
+        self._balls = _Balls(self.centers, self.radii, *layout)
 
     def query(self, queries: ArrayLike, budget: int | None = None) -> Found:
         """Open balls, nearest centre first, skipping those that cannot hold a better point.
@@ -139,7 +150,7 @@ class BallTree:
         def search(start: int, stop: int) -> None:
             for i in range(start, stop):
                 found.distances[i], found.indices[i], found.work[i] = _search_balls(
-                    self.data, self.centers, self.radii, *self._layout, rows[i], limit
+                    self.data, self._balls, rows[i], limit
                 )
 
         in_chunks(search, len(rows), cost=min(limit, 2000) * rows.shape[1], label="ball tree")
@@ -194,15 +205,9 @@ def _distance(x: np.ndarray, y: np.ndarray) -> float:
 
 @kernel
 def _search_balls(
-    data: np.ndarray,
-    centers: np.ndarray,
-    radii: np.ndarray,
-    first_child: np.ndarray,
-    starts: np.ndarray,
-    members: np.ndarray,
-    query: np.ndarray,
-    budget: int,
+    data: np.ndarray, balls: _Balls, query: np.ndarray, budget: int
 ) -> tuple[float, int, int]:
+    centers, radii, first_child, starts, members = balls
     best, best_index, work = math.inf, -1, 0
     waiting = [(0.0, 0)]
     while waiting and work < budget:

@@ -11,7 +11,7 @@ import numpy as np
 from helpers._compile import inlined, kernel
 from helpers._threads import FINE_GRAIN, in_chunks
 from helpers._vectors import aligned_empty, lanes, load, mask_bits, splat, store, zeros
-from helpers.distances._edit_steps import Side, climb, insert_delete_step
+from helpers.distances._edit_steps import Side, climb
 from helpers.distances._sequences import SHORT, Ragged, span
 
 

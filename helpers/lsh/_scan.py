@@ -64,7 +64,7 @@ class Codes:
         )
         ones = self._ones_of(queries), queries.sum(axis=1, dtype=np.int64)
         scratch = aligned_empty((1 + self._zeros.shape[1], WORDS), np.uint64)
-        _scan(self._blocks, self._zeros, self.n, *ones, kept, scratch[0], scratch[1:])
+        _scan(self._blocks, self._zeros, self.n, ones, kept, scratch)
         return kept.items[:, :wanted]
 
 
@@ -107,12 +107,12 @@ def _scan(
     blocks: np.ndarray,
     zeros: np.ndarray,
     n: int,
-    ones: np.ndarray,
-    weights: np.ndarray,
+    queries: tuple[np.ndarray, np.ndarray],
     kept: _Kept,
-    hits: np.ndarray,
-    score: np.ndarray,
+    scratch: np.ndarray,
 ) -> None:
+    ones, weights = queries  # Where each query's ones are, and how many it has.
+    hits, score = scratch[0], scratch[1:]
     bits = blocks.shape[1] - 1
     for block in range(len(blocks)):  # Outermost, so a block is fetched once for all queries.
         for query in range(len(ones)):

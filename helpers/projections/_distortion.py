@@ -33,6 +33,14 @@ class Distortion(NamedTuple):
         return max(1 - self.smallest, self.largest - 1)
 
 
+class _Tile(NamedTuple):
+    """What gives some squared distances, as |x|^2 + |y|^2 - 2 x.y, within their rounding error."""
+
+    products: np.ndarray  # x.y, for the pairs of this tile.
+    low: np.ndarray  # |x|^2 for every point, less that point's share of the error.
+    high: np.ndarray  # The same, plus its share.
+
+
 class _Rough:
     """Points centred, scaled into [-1, 1] and rounded to float32, which keeps products small."""
 
@@ -47,41 +55,35 @@ class _Rough:
         squares = np.einsum("ij,ij->i", self.points, self.points).astype(np.float64)
         # A sum of d products errs by under d roundings, in the dot product and in the squares.
         slack = squares * (x.shape[1] + 16) * float(np.finfo(np.float32).eps) + UNDERFLOW
-        self.bounds = np.array([squares - slack, squares + slack])
+        self.low, self.high = squares - slack, squares + slack
 
-    def products(self, row: int, column: int) -> np.ndarray:
-        return self.points[row : row + TILE] @ self.points[column : column + TILE].T
+    def tile(self, row: int, column: int) -> _Tile:
+        products = self.points[row : row + TILE] @ self.points[column : column + TILE].T
+        return _Tile(products, self.low, self.high)
 
 
 @kernel
 def _pairs_in_doubt(
-    products_before: np.ndarray,
-    products_after: np.ndarray,
-    bounds_before: np.ndarray,
-    bounds_after: np.ndarray,
-    first_row: int,
-    first_column: int,
-    smallest: float,
-    largest: float,
+    old: _Tile,
+    new: _Tile,
+    corner: tuple[int, int],
+    extremes: tuple[float, float],
     pairs: np.ndarray,
 ) -> int:
-    """List the tile's pairs i < j whose ratio may lie outside (smallest, largest); count them.
-
-    A squared distance is |x|^2 + |y|^2 - 2 x.y, and `bounds` holds each |x|^2 less and plus
-    that point's share of the rounding error.
-    """
-    rows, columns = products_before.shape
-    low_before, high_before = bounds_before[0, first_column:], bounds_before[1, first_column:]
-    low_after, high_after = bounds_after[0, first_column:], bounds_after[1, first_column:]
+    """List the tile's pairs i < j whose ratio may lie outside the extremes, and count them."""
+    (first_row, first_column), (smallest, largest) = corner, extremes
+    rows, columns = old.products.shape
+    low_before, high_before = old.low[first_column:], old.high[first_column:]
+    low_after, high_after = new.low[first_column:], new.high[first_column:]
     settled = np.empty(columns, np.bool_)
     count = 0
     for row in range(rows):
         i = first_row + row
-        own_low_before, own_high_before = bounds_before[0, i], bounds_before[1, i]
-        own_low_after, own_high_after = bounds_after[0, i], bounds_after[1, i]
+        own_low_before, own_high_before = old.low[i], old.high[i]
+        own_low_after, own_high_after = new.low[i], new.high[i]
         all_settled = True
         for j in range(columns):
-            before, after = 2.0 * products_before[row, j], 2.0 * products_after[row, j]
+            before, after = 2.0 * old.products[row, j], 2.0 * new.products[row, j]
             least_before = own_low_before + low_before[j] - before
             most_before = own_high_before + high_before[j] - before
             least_after = own_low_after + low_after[j] - after
@@ -139,11 +141,9 @@ def distortion(original: ArrayLike, projected: ArrayLike) -> Distortion:
     with Progress("distortion", math.comb(math.ceil(n / TILE) + 1, 2)) as progress:
         for row in range(0, n, TILE):
             for column in range(row, n, TILE):
-                products = before.products(row, column), after.products(row, column)
+                tiles = before.tile(row, column), after.tile(row, column)
                 extremes = found.smallest * units, found.largest * units
-                count = _pairs_in_doubt(
-                    *products, before.bounds, after.bounds, row, column, *extremes, pairs
-                )
+                count = _pairs_in_doubt(*tiles, (row, column), extremes, pairs)
                 found = _widen(found, x, y, pairs[0, :count], pairs[1, :count])
                 progress.advance()
     return found
