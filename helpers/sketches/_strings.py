@@ -1,26 +1,18 @@
 """64-bit fingerprints of strings, the same in every process.
 
 Copying the strings into one buffer would take longer than all the rest of MinHash. So the kernel
-reads each where it lies, through three functions of CPython's stable C interface.
+reads each where it lies, through CPython's stable C interface.
 """
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 import numba
 import numpy as np
-from numba import types
 
 from helpers._compile import inlined, kernel
 from helpers._mixing import mix
+from helpers._objects import clear_error, list_item, utf8_of
 from helpers._vectors import load, reinterpret, sum_lanes
-
-_OBJECT = types.intp  # A Python object's address, which is what `id` gives.
-_list_item: Any = types.ExternalFunction("PyList_GetItem", _OBJECT(_OBJECT, types.intp))
-_utf8_of: Any = types.ExternalFunction(
-    "PyUnicode_AsUTF8AndSize", types.CPointer(types.uint8)(_OBJECT, types.CPointer(types.intp))
-)
-_clear_error = types.ExternalFunction("PyErr_Clear", types.void())
 
 
 @inlined
@@ -63,14 +55,14 @@ def _hash_strings(lists: int, starts: np.ndarray, out: np.ndarray) -> int:
     """Hash the strings of a list of lists. Return the place of the first that fails, or -1."""
     size = np.empty(1, np.intp)
     for row in range(len(starts) - 1):
-        strings = _list_item(lists, row)
+        strings = list_item(lists, row)
         for place in range(starts[row], starts[row + 1]):
-            string = _list_item(strings, place - starts[row])
+            string = list_item(strings, place - starts[row])
             size[0] = -1  # It stays so if this is not a string, or has no UTF-8.
             if string:
-                text = _utf8_of(string, size.ctypes)
+                text = utf8_of(string, size.ctypes)
             if size[0] < 0:
-                _clear_error()
+                clear_error()
                 return place
             out[place] = _fingerprint(numba.carray(text, size[0]))
     return -1
