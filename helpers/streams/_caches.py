@@ -1,5 +1,7 @@
 """Two uses of a stream's summary in paging: to size a cache, and to guard its door."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from helpers import paging
@@ -10,6 +12,24 @@ from helpers.streams._count_min import CountMin, add_to_counters, smallest_count
 from helpers.streams._keys import Keys, as_keys, bounded, over_keys, scramble, uniform_hash
 
 ABSENT = -1
+
+
+class _Cache(NamedTuple):
+    """The cached pages form a ring in order of last use. An extra entry joins its two ends."""
+
+    k: int
+    older: np.ndarray
+    newer: np.ndarray
+    scrambled: np.ndarray  # Each page's key, as the sketch wants it.
+
+
+class _Gate(NamedTuple):
+    """A Count-Min sketch whose counters are halved after each `period` requests."""
+
+    period: int
+    salt: np.uint64
+    multipliers: np.ndarray
+    table: np.ndarray
 
 
 def sampled_miss_curve(trace: Keys, rate: float, max_k: int, rng: Rng = None) -> np.ndarray:
@@ -46,16 +66,15 @@ def gated_misses(
     never = MAX_REQUESTS + 1
     period = never if period is None else min(whole_number("period", period), never)
     sketch, numbered = CountMin(width, depth, rng), number_pages(pages)
-    # The cached pages form a ring in order of last use. The extra entry joins its two ends.
     older, newer = np.full((2, numbered.pages + 1), ABSENT, np.int32)
     older[-1] = newer[-1] = numbered.pages
-    cache = older, newer, np.empty(numbered.pages, np.uint64)
-    gate = sketch._salt, sketch._multipliers, sketch.table
+    cache = _Cache(k, older, newer, np.empty(numbered.pages, np.uint64))
+    gate = _Gate(period, sketch._salt, sketch._multipliers, sketch.table)
     misses = 0
 
     def serve_piece(words: np.ndarray, at: slice) -> None:
         nonlocal misses
-        misses = _serve(words, numbered.requests[at], at.start, misses, k, period, *cache, *gate)
+        misses = _serve(words, numbered.requests[at], at.start, misses, cache, gate)
 
     over_keys(serve_piece, pages, "Gated cache")
     return misses
@@ -63,20 +82,11 @@ def gated_misses(
 
 @kernel
 def _serve(
-    keys: np.ndarray,
-    pages: np.ndarray,
-    start: int,
-    misses: int,
-    k: int,
-    period: int,
-    older: np.ndarray,
-    newer: np.ndarray,
-    scrambled: np.ndarray,
-    salt: np.uint64,
-    multipliers: np.ndarray,
-    table: np.ndarray,
+    keys: np.ndarray, pages: np.ndarray, start: int, misses: int, cache: _Cache, gate: _Gate
 ) -> int:
     """Return the misses so far. The first k of them fill the cache."""
+    k, older, newer, scrambled = cache
+    period, salt, multipliers, table = gate
     ends, until_halving = len(older) - 1, period - start % period
     for i in range(len(pages)):
         page = pages[i]
