@@ -6,18 +6,19 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers._arguments import points_or_bytes, same_dimension, whole_number
-from helpers.graphs._beam import beam_search
+from helpers._arguments import points_or_bytes, whole_number
+from helpers.graphs._answer import Searcher, Stored
+from helpers.graphs._beam import Graph
 from helpers.graphs._index import Index
 from helpers.graphs._inputs import (
     beam_width,
     checked_alpha,
     checked_k,
     checked_links,
+    checked_queries,
 )
-from helpers.graphs._measure import unpack
-from helpers.graphs._prune import offer_links
-from helpers.graphs._rows import Frame
+from helpers.graphs._prune import Offers, offer_links
+from helpers.graphs._rows import frame_for, placed
 from helpers.lsh import Found
 
 __all__ = ["Found", "Index", "pruned_graph", "search"]
@@ -49,18 +50,18 @@ def search(
     >>> search([[0], [4], [9]], [[1], [2], []], [[8]]).indices
     array([[2]])
     """
-    data, queries = points_or_bytes("data", data), points_or_bytes("queries", queries)
-    same_dimension(data=data, queries=queries)
-    frame, k = Frame(data), checked_k(k, len(data))
+    data = points_or_bytes("data", data)
+    queries, frame, k = checked_queries(queries, data), frame_for(data), checked_k(k, len(data))
     width = beam_width(k if width is None else width, k, len(queries), len(data))
     if whole_number("start", start, least=0) >= len(data):
         raise ValueError(f"start is {start}, but the data has only {len(data)} points")
-    starts, table = np.full(len(queries), start, np.int32), checked_links(links, len(data))
-    beams, counts = beam_search(
-        frame.rows(data), table, frame.rows(queries), starts, width, "Graph search"
+    one_layer = np.zeros(1, np.int64)
+    graph = Graph(
+        placed(frame, data), checked_links(links, len(data)), one_layer, int(start), abreast=1
     )
-    squares, indices = unpack(beams[:, :k])
-    return Found(frame.distances(squares), indices.astype(np.int64), counts + 1)
+    members = np.full((len(data), 2), -1, np.int32)
+    members[:, 0] = np.arange(len(data))
+    return Searcher(Stored(graph, frame, members)).run(queries, k, width)
 
 
 def pruned_graph(data: ArrayLike, alpha: float, degree: int | None = None) -> np.ndarray:
@@ -80,11 +81,11 @@ def pruned_graph(data: ArrayLike, alpha: float, degree: int | None = None) -> np
             f"pruned_graph compares all pairs, so it takes at most {MOST_SLOW_POINTS:,} points, "
             f"not {len(data):,}: use Index"
         )
-    rows, everyone = Frame(data).rows(data), np.arange(len(data), dtype=np.int32)
+    rows, everyone = placed(frame_for(data), data), np.arange(len(data), dtype=np.int32)
     most = len(data) if degree is None else min(len(data), whole_number("degree", degree))
     links = np.full((len(data), most), -1, np.int32)
-    spans = np.tile(np.array([0, len(data)], np.int64), (len(data), 1))
-    offer_links(rows, links, everyone, everyone, spans, alpha, "Pruning")
+    starts, stops = np.zeros(len(data), np.int64), np.full(len(data), len(data), np.int64)
+    offer_links(rows, links, Offers(everyone, everyone, starts, stops), alpha, "Pruning")
     return links[:, : np.count_nonzero(links.max(axis=0) >= 0)].copy()
 
 

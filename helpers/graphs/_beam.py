@@ -1,97 +1,149 @@
 """Beam search: keep the nearest points seen so far, and follow the links of each of them."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from helpers._compile import inlined, kernel
-from helpers._threads import FINE_GRAIN, in_chunks
-from helpers.graphs._measure import NO_ENTRY, entry, fetch_row, point_of, squared_distance
+from helpers._compile import inlined
+from helpers._vectors import load, mask_bits, store, trailing_zeros
+from helpers.graphs._measure import (
+    NO_ENTRY,
+    WAITING,
+    entry,
+    fetch_row,
+    measure,
+    point_of,
+    square_of,
+)
+from helpers.graphs._trail import FIRST, Trail
+
+BLOCK = 8  # The beam is read and written so many entries at a time.
+SHORT = 48  # This much of the beam is quicker to rewrite than to test for an early stop.
+GROUP = 32  # So many distances are compared with the beam's farthest at once.
 
 
-def beam_search(
-    rows: np.ndarray,
-    links: np.ndarray,
-    queries: np.ndarray,
-    starts: np.ndarray,
-    width: int,
-    label: str = "",
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each query's final beam, as entries, and how many points it measured after its start."""
-    beams, counts = np.empty((len(queries), width), np.int64), np.empty(len(queries), np.int64)
+class Graph(NamedTuple):
+    """Points and their links. Point p's links in layer i are `links[layers[i] + p]`, up to a -1.
 
-    def task(start: int, stop: int) -> None:
-        seen = np.zeros(len(links) // 64 + 1, np.int64)
-        met, followed = np.empty(len(links) + 1, np.int32), np.empty(width, np.bool_)
-        _search(rows, links, queries, starts, beams, counts, seen, met, followed, start, stop)
+    The last layer has all the points, and each of the others has the first so many.
+    """
 
-    cost = (width + 4) * (100 + rows.strides[0])
-    in_chunks(task, len(queries), cost=cost, label=label, grain=FINE_GRAIN + len(links))
-    return beams, counts
+    rows: np.ndarray
+    links: np.ndarray
+    layers: np.ndarray
+    start: int  # The point at which every search begins.
+    abreast: int  # How many points' links a search follows in one step. The textbook says one.
 
 
-@kernel(_nrt=False)
-def _search(
-    rows: np.ndarray,
-    links: np.ndarray,
-    queries: np.ndarray,
-    starts: np.ndarray,
-    beams: np.ndarray,
-    counts: np.ndarray,
-    seen: np.ndarray,
-    met: np.ndarray,
-    followed: np.ndarray,
-    start: int,
-    stop: int,
-) -> None:
-    """`seen` has a bit for each point, and `met` lists the points whose bits are set."""
-    width = beams.shape[1]
-    for q in range(start, stop):
-        beam = beams[q]
-        for place in range(width):
-            beam[place], followed[place] = NO_ENTRY, True
-        met[0], measured, count, place = starts[q], 0, _mark(seen, starts[q]), 0
-        while True:
-            # Measure the points just met. Those near enough enter the beam, which stays sorted.
-            for point in met[measured:count]:
-                new = entry(squared_distance(queries, q, rows, point), point)
-                if new < beam[width - 1]:
-                    place = min(place, _insert(beam, followed, new))
-                    fetch_row(links, point)
-            measured = count
+def search_cost(rows: np.ndarray, width: int) -> float:
+    """Roughly the nanoseconds that one search takes."""
+    return (width + 4) * (80 + rows.strides[0])
 
-            # Follow the links of the nearest point whose links have not been followed.
-            while place < width and followed[place]:
-                place += 1
-            if place == width:
+
+@inlined
+def descend(graph: Graph, query: np.ndarray, trail: Trail) -> tuple[int, int, int]:
+    """Greedy search from the graph's start, through all the layers but the last.
+
+    Returns the point where it ends, how many distances it measured, and a number for the way
+    that it took. Queries with near numbers go on to read the same parts of memory.
+    """
+    rows, links, layers, start, _ = graph
+    met, squares = trail.met, trail.squares
+    met[0] = start
+    measure(query, rows, met[:1], squares)
+    nearest, count, way = entry(squares[0], start), 1, 0
+    for layer in range(len(layers) - 1):
+        here = NO_ENTRY
+        while nearest < here:
+            here = nearest
+            own = links[layers[layer] + point_of(here)]
+            own = own[: link_count(own)]
+            measure(query, rows, own, squares)
+            for i in range(len(own)):
+                nearest = min(nearest, entry(squares[i], own[i]))
+            count += len(own)
+        way = way * (layers[layer + 1] - layers[layer]) + point_of(nearest)
+    return point_of(nearest), count, way
+
+
+@inlined
+def beam_search(graph: Graph, query: np.ndarray, start: int, width: int, trail: Trail) -> int:
+    """Leave the final beam in `trail`, and return how many points were measured."""
+    rows, links = graph.rows, graph.links[graph.layers[-1] :]
+    beam, seen, met, squares = trail
+    end = FIRST + width
+    for place in range(FIRST, end + BLOCK - 1):
+        beam[place] = NO_ENTRY
+    met[0], measured, count = start, 0, _mark(seen, start)
+    while True:
+        # Measure the points just met. Those near enough enter the beam.
+        new, measured = met[measured:count], count
+        measure(query, rows, new, squares)
+        for first in range(0, len(new), GROUP):
+            near = mask_bits(load(squares, first, GROUP) <= square_of(beam[end - 1]))
+            near &= (1 << min(GROUP, len(new) - first)) - 1
+            while near:
+                i = np.uint64(first + trailing_zeros(near))
+                fetch_row(links, new[i])
+                _insert(beam, width, entry(squares[i], new[i]))
+                near &= near - 1
+
+        # Follow the links of the nearest points that are still waiting.
+        place = FIRST
+        for _ in range(graph.abreast):
+            place = _next_waiting(beam, place, end)
+            if place >= end:
                 break
-            followed[place] = True
-            for point in links[point_of(beam[place])]:
-                if point < 0:
-                    break
-                met[count] = point
+            chosen = beam[place]
+            beam[place] = chosen ^ WAITING
+            place += 1
+            own = links[point_of(chosen)]
+            for point in own[: link_count(own)]:
+                met[np.uint64(count)] = point
                 count += _mark(seen, point)
-            for point in met[measured:count]:
-                fetch_row(rows, point)
-        counts[q] = count - 1
-        for point in met[:count]:
-            seen[point >> 6] = 0
+        if count == measured and place >= end:
+            break
+        for point in met[measured:count]:
+            fetch_row(rows, point)
+    for point in met[:count]:
+        seen[np.uint64(point >> 6)] = 0
+    return count
 
 
 @inlined
 def _mark(seen: np.ndarray, point: int) -> int:
     """Set the point's bit. Return 1 if the point is new, and 0 if not."""
-    word, bit = np.uint64(point >> 6), point & 63
+    word, bit = np.uint64(point >> 6), point & 63  # Unsigned indices skip the test for negatives.
     was_set = seen[word] >> bit & 1
     seen[word] |= 1 << bit
     return 1 - was_set
 
 
 @inlined
-def _insert(beam: np.ndarray, followed: np.ndarray, new: int) -> np.int64:
-    """Put an entry in its place, which is returned. The farthest entry drops out."""
-    one = np.uint64(1)  # Unsigned indices skip the test for negatives.
-    place = np.uint64(len(beam) - 1)
-    while place and beam[place - one] > new:
-        beam[place], followed[place] = beam[place - one], followed[place - one]
-        place -= one
-    beam[place], followed[place] = new, False
-    return np.int64(place)
+def _insert(beam: np.ndarray, width: int, new: int) -> None:
+    """Each place keeps its entry, or takes the new one, or takes the entry before it."""
+    for place in range(FIRST + (width - 1) // BLOCK * BLOCK, 0, -BLOCK):
+        before, own = load(beam, place - 1, BLOCK), load(beam, place, BLOCK)
+        store(beam, place, max(before, min(own, new)))
+        if place > SHORT and beam[place - 1] < new:
+            break
+
+
+@inlined
+def _next_waiting(beam: np.ndarray, place: int, end: int) -> int:
+    """The first place from this one on whose entry is waiting, or else `end` or more."""
+    while place < end:
+        waiting = mask_bits(load(beam, place, BLOCK) & WAITING != 0)
+        if waiting:
+            return place + trailing_zeros(waiting)
+        place += BLOCK
+    return place
+
+
+@inlined
+def link_count(own: np.ndarray) -> int:
+    """How many places of a point's row of links are in use."""
+    count = np.int32(0)
+    for place in range(len(own)):
+        count = np.int32(count + (own[place] >= 0))
+    return int(count)

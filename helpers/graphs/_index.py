@@ -3,13 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers._arguments import Rng, points_or_bytes, same_dimension, whole_number
+from helpers._arguments import Rng, points_or_bytes, whole_number
 from helpers._copies import first_copies
-from helpers._threads import in_chunks
-from helpers.graphs._build import build_layers, search_layers
-from helpers.graphs._inputs import beam_width, checked_alpha, checked_k
-from helpers.graphs._measure import measure_again, unpack
-from helpers.graphs._rows import SAMPLE, ByteGrid, Frame, padded
+from helpers.graphs._answer import Rounded, Searcher, Stored
+from helpers.graphs._build import build_graph
+from helpers.graphs._inputs import beam_width, checked_alpha, checked_k, checked_queries
+from helpers.graphs._rows import fine_grid, frame_for, placed, round_rows
 from helpers.lsh import Found
 
 MOST_LINKS = 2**30
@@ -47,82 +46,51 @@ class Index:
         alpha, width = checked_alpha(alpha), beam_width(width, 1, len(array) // 8, len(array))
         if len(array) * degree > MOST_LINKS:
             raise ValueError(f"points times degree may be at most {MOST_LINKS:,}")
-        self._frame, self._like_data = Frame(array), array[:0].copy()
-        rows = self._frame.rows(array)
-
-        # Copies would link only to each other, so one node stands for them all.
-        firsts = first_copies(rows)
-        nodes = np.random.default_rng(rng).permutation(
-            np.flatnonzero(firsts == np.arange(len(rows)))
-        )
-        node_of = np.empty(len(rows), np.int32)
-        node_of[nodes] = np.arange(len(nodes))
-        node_of = node_of[firsts]
-        members = np.sort(node_of.astype(np.int64) << 32 | np.arange(len(rows)))
-        self._members = members.astype(np.int32)
-        self._member_starts = np.append(0, np.bincount(node_of).cumsum()).astype(np.int32)
-
-        self._rows = self._narrow = padded(rows.take(nodes, axis=0), rows.dtype.type)
-        self._grid = None
-        if not self._frame.is_bytes and len(nodes) > SAMPLE:
-            grid = ByteGrid(self._rows)
-            if grid.is_fine:
-                self._grid, self._narrow = grid, grid.round(self._rows)[0]
-        self._layers = build_layers(self._narrow, degree, alpha, width)
+        frame, self._like_data, self._count = frame_for(array), array[:0].copy(), len(array)
+        members = _members(first_copies(placed(frame, array)), np.random.default_rng(rng))
+        rows = placed(frame, array, members[: np.count_nonzero(members[:, 1] < 0), 0])
+        grid = fine_grid(rows)
+        rounded = None if grid is None else Rounded(grid, round_rows(grid, rows))
+        width = min(width, len(rows))
+        graph = build_graph(rows if rounded is None else rounded.rows, degree, alpha, width)
+        self._searcher = Searcher(Stored(graph._replace(rows=rows), frame, members), rounded)
+        self._distinct = len(rows)
 
     def query(self, queries: ArrayLike, k: int = 1, width: int | None = None) -> Found:
         """The `k` nearest points that a beam of this width finds, and the distances measured.
 
         The width is at least `k`, and is max(k, 32) unless you give it.
         """
-        array, k = points_or_bytes("queries", queries), checked_k(k, len(self._members))
-        same_dimension(data=self._like_data, queries=array)
+        array, k = checked_queries(queries, self._like_data), checked_k(k, self._count)
         width = max(k, USUAL_WIDTH) if width is None else width
-        width = beam_width(width, k, len(array), len(self._members))
-        rows = self._frame.rows(array)
-        beams, checked = np.empty((len(rows), width), np.int64), np.empty(len(rows), np.int64)
-
-        def run(data_rows: np.ndarray, query_rows: np.ndarray, chosen: np.ndarray) -> None:
-            which = np.flatnonzero(chosen)
-            if len(which):
-                order, *results = search_layers(
-                    data_rows, self._layers, query_rows.take(which, axis=0), width, "Graph search"
-                )
-                beams[which[order]], checked[which[order]] = results
-
-        if self._grid is None:
-            run(self._rows, rows, np.ones(len(rows), bool))
-        else:  # Walk on bytes where they are good enough, and measure only the beam in floats.
-            rounded, is_close = self._grid.round(rows)
-            run(self._narrow, rounded, is_close)
-            run(self._rows, rows, ~is_close)
-            in_chunks(
-                lambda *span: measure_again(self._rows, rows, beams, *span),
-                len(rows),
-                cost=width * self._rows.strides[0] / 8,
-            )
-            beams.sort(axis=1)
-            checked += np.minimum(width, len(self._rows))
-        squares, indices = self._with_copies(*unpack(beams[:, :k]))
-        return Found(self._frame.distances(squares), indices, checked)
+        width = beam_width(width, k, len(array), self._distinct)
+        return self._searcher.run(array, k, width)
 
     @property
     def nbytes(self) -> int:
         """The memory that the index holds: its own copy of the points, and the links."""
-        arrays = [self._rows, self._members, self._member_starts, *self._layers]
-        return sum(array.nbytes for array in arrays) + (self._narrow.nbytes if self._grid else 0)
+        (graph, _, members), rounded = self._searcher.stored, self._searcher.rounded
+        narrow = 0 if rounded is None else rounded.rows.nbytes
+        return graph.rows.nbytes + graph.links.nbytes + members.nbytes + narrow
 
     @property
     def degrees(self) -> np.ndarray:
         """How many links each of the distinct points has, in no particular order."""
-        return np.count_nonzero(self._layers[-1] >= 0, axis=1)
+        graph = self._searcher.stored.graph
+        return np.count_nonzero(graph.links[graph.layers[-1] :] >= 0, axis=1)
 
-    def _with_copies(self, squares: np.ndarray, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Replace each node by the points that it stands for, until the row is full."""
-        k, first = nodes.shape[1], self._member_starts[nodes]
-        sizes = np.where(nodes < 0, k, self._member_starts[nodes + 1] - first)
-        before = sizes.cumsum(axis=1) - sizes
-        used = (k - before).clip(0, sizes).ravel()
-        source = np.repeat(np.arange(nodes.size), used).reshape(nodes.shape)
-        members = self._members.take((first - before).take(source) + np.arange(k), mode="clip")
-        return squares.take(source), np.where(nodes.take(source) < 0, np.int64(-1), members)
+
+def _members(firsts: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The table `Stored.members`: the distinct points in random order, and then their copies.
+
+    Copies would link only to each other, so one row of the graph stands for them all.
+    """
+    is_first = firsts == np.arange(len(firsts))
+    points = np.append(rng.permutation(np.flatnonzero(is_first)), np.flatnonzero(~is_first))
+    members = np.full((len(points), 2), -1, np.int32)
+    members[:, 0] = points
+    if not is_first.all():
+        lines = firsts[points].argsort(kind="stable")
+        follows = ~is_first[points[lines[1:]]]
+        members[lines[:-1][follows], 1] = lines[1:][follows]
+    return members

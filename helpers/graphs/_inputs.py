@@ -4,11 +4,13 @@ from collections.abc import Sequence, Sized
 from numbers import Real
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from helpers._arguments import whole_number, within
+from helpers._arguments import points_or_bytes, same_dimension, whole_number, within
 
 MOST_BEAM_ENTRIES = 250_000_000
 LARGEST_ALPHA = 1000
+KERNEL_TYPES = frozenset(map(np.dtype, (np.uint8, np.float32, np.float64)))
 
 
 def checked_links(links: Sequence[Sequence[int]] | np.ndarray, count: int) -> np.ndarray:
@@ -27,7 +29,21 @@ def checked_links(links: Sequence[Sequence[int]] | np.ndarray, count: int) -> np
     missing = links < 0
     if (missing[:, :-1] > missing[:, 1:]).any():  # A search stops at a row's first -1.
         links = np.sort(links, axis=1)[:, ::-1]
-    return np.require(links, np.int32, ["C", "W"])
+    return np.require(links, np.int32, ["C", "A", "W"])
+
+
+def checked_queries(queries: ArrayLike, like_data: np.ndarray) -> np.ndarray:
+    """An array that the kernels can read. They check its values, which is quicker."""
+    if (
+        type(queries) is np.ndarray
+        and queries.shape[1:] == like_data.shape[1:]
+        and queries.dtype in KERNEL_TYPES
+        and queries.flags.carray
+    ):
+        return queries
+    array = points_or_bytes("queries", queries)
+    same_dimension(data=like_data, queries=array)
+    return np.require(array, requirements=["C", "A", "W", "E"])
 
 
 def checked_alpha(alpha: float) -> float:
@@ -37,6 +53,8 @@ def checked_alpha(alpha: float) -> float:
 
 
 def checked_k(k: int, available: int) -> int:
+    if type(k) is int and 1 <= k <= available:  # The usual case, as quickly as Python can.
+        return k
     if whole_number("k", k) > available:
         raise ValueError(f"k is {k}, but the data has only {available} points")
     return int(k)
@@ -44,6 +62,8 @@ def checked_k(k: int, available: int) -> int:
 
 def beam_width(width: int, k: int, searches: int, available: int) -> int:
     """The width to use, which need not be more than the number of points."""
+    if type(width) is int and k <= width <= available and searches * width <= MOST_BEAM_ENTRIES:
+        return width
     if whole_number("width", width) < k:
         raise ValueError(f"width must be at least k, which is {k}, not {width}")
     width = min(int(width), max(available, 1))

@@ -1,13 +1,16 @@
 """The distance between two rows, and the 64-bit *entry* in which a search keeps it.
 
-An entry holds a squared distance in its upper half and a point's number in its lower half. The
-bits of floats that are not negative sort as the floats do, so one comparison of two entries says
-which point is nearer, and gives a tie to the lower number.
+An entry holds a squared distance in its upper half, then a point's number, and last a bit that is
+set while the point's links wait to be followed. The bits of floats that are not negative sort as
+the floats do, so one comparison of two entries says which point is nearer, and gives a tie to the
+lower number.
 """
+
+from typing import Any
 
 import numpy as np
 
-from helpers._compile import inlined, kernel
+from helpers._compile import inlined
 from helpers._vectors import (
     convert,
     lane_bits,
@@ -17,14 +20,16 @@ from helpers._vectors import (
     prefetch,
     reinterpret,
     splat,
-    sum_lanes,
+    store,
+    sum_lanes_of_four,
     zeros,
 )
 
 STEP = 32  # Rows are padded with zeros to a multiple of this many coordinates.
-PAIRS = STEP // 2
+PAIRS, FLOATS = STEP // 2, 16  # The lanes in which bytes, and floats, are summed.
 CACHE_LINE_BITS = 512
-NO_ENTRY = 0x7F800000_FFFFFFFF  # Point -1, at an infinite distance.
+WAITING = 1
+NO_ENTRY = 0x7F800000_FFFFFFFE  # Point -1, at an infinite distance.
 
 
 @inlined
@@ -34,22 +39,50 @@ def _bits(array: np.ndarray) -> int:
 
 
 @inlined
-def squared_distance(left: np.ndarray, i: int, right: np.ndarray, j: int) -> np.float32:
-    """From `left[i]` to `right[j]`. The types decide the `if`, so only one half is compiled in."""
-    d = left.shape[1]
-    if _bits(left) == _bits(right) == 8:
-        whole = splat(np.int32(0), PAIRS)
-        for c in range(0, d, STEP):
-            x, y = load(left, i * d + c, STEP), load(right, j * d + c, STEP)
-            gaps = reinterpret(convert(x, np.int16) - convert(y, np.int16), np.int32)
-            whole += multiply_pairs(gaps, gaps)
-        return np.float32(sum_lanes(whole))
-    total = splat(np.float32(0), STEP)
-    for c in range(0, d, STEP):
-        x, y = load(left, i * d + c, STEP), load(right, j * d + c, STEP)
-        gap = convert(x, np.float32) - convert(y, np.float32)
-        total = multiply_add(gap, gap, total)
-    return sum_lanes(total)
+def measure(query: np.ndarray, rows: np.ndarray, points: np.ndarray, squares: np.ndarray) -> None:
+    """Write the squared distance from `query` to `rows[points[i]]` in `squares[i]`.
+
+    Four points share each load of the query, so `squares` needs three places to spare. The types
+    decide the `if`, so only one half is compiled in.
+    """
+    size, last = rows.shape[1], len(points) - 1
+    for i in range(0, len(points), 4):
+        a, b = size * points[np.uint64(i)], size * points[np.uint64(min(i + 1, last))]
+        c, d = (
+            size * points[np.uint64(min(i + 2, last))],
+            size * points[np.uint64(min(i + 3, last))],
+        )
+        if _bits(query) == _bits(rows) == 8:
+            whole_a = whole_b = whole_c = whole_d = splat(np.int32(0), PAIRS)
+            for j in range(0, size, STEP):
+                x = convert(load(query, j, STEP), np.int16)
+                whole_a += _byte_squares(x, rows, a + j)
+                whole_b += _byte_squares(x, rows, b + j)
+                whole_c += _byte_squares(x, rows, c + j)
+                whole_d += _byte_squares(x, rows, d + j)
+            sums = convert(sum_lanes_of_four(whole_a, whole_b, whole_c, whole_d), np.float32)
+        else:
+            sum_a = sum_b = sum_c = sum_d = splat(np.float32(0), FLOATS)
+            for j in range(0, size, FLOATS):
+                y = convert(load(query, j, FLOATS), np.float32)
+                sum_a = _add_squares(sum_a, y, rows, a + j)
+                sum_b = _add_squares(sum_b, y, rows, b + j)
+                sum_c = _add_squares(sum_c, y, rows, c + j)
+                sum_d = _add_squares(sum_d, y, rows, d + j)
+            sums = sum_lanes_of_four(sum_a, sum_b, sum_c, sum_d)
+        store(squares, i, sums)
+
+
+@inlined
+def _byte_squares(x: Any, rows: np.ndarray, at: int) -> Any:
+    gaps = reinterpret(x - convert(load(rows, at, STEP), np.int16), np.int32)
+    return multiply_pairs(gaps, gaps)
+
+
+@inlined
+def _add_squares(total: Any, y: Any, rows: np.ndarray, at: int) -> Any:
+    gaps = y - convert(load(rows, at, FLOATS), np.float32)
+    return multiply_add(gaps, gaps, total)
 
 
 @inlined
@@ -61,33 +94,14 @@ def fetch_row(array: np.ndarray, row: int) -> None:
 
 @inlined
 def entry(square: np.float32, point: int) -> np.int64:
-    return np.int64(np.float32(square).view(np.int32)) << 32 | point
+    return np.int64(np.float32(square).view(np.int32)) << 32 | point << 1 | WAITING
 
 
 @inlined
-def point_of(entry: int) -> int:
-    return entry & 0x7FFFFFFF
+def point_of(entry: int) -> np.int32:
+    return np.int32(entry) >> 1
 
 
 @inlined
 def square_of(entry: int) -> np.float32:
     return np.int32(entry >> 32).view(np.float32)
-
-
-def unpack(entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The squared distances and the points of an array of entries."""
-    return (entries >> 32).astype(np.int32).view(np.float32), entries.astype(np.int32)
-
-
-@kernel
-def measure_again(
-    rows: np.ndarray, queries: np.ndarray, beams: np.ndarray, start: int, stop: int
-) -> None:
-    """Replace the distances in each query's beam by those to these rows."""
-    for q in range(start, stop):
-        for old in beams[q]:
-            fetch_row(rows, point_of(old))
-        for place in range(beams.shape[1]):
-            if beams[q, place] != NO_ENTRY:
-                point = point_of(beams[q, place])
-                beams[q, place] = entry(squared_distance(queries, q, rows, point), point)

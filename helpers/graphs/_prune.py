@@ -1,96 +1,98 @@
 """Alpha pruning: link to the nearest candidate, drop those that it covers, and repeat."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from helpers._compile import inlined, kernel
-from helpers._threads import in_chunks
+from helpers._threads import FINE_GRAIN, in_chunks
+from helpers.graphs._beam import link_count
 from helpers.graphs._measure import (
     NO_ENTRY,
     entry,
     fetch_row,
+    measure,
     point_of,
     square_of,
-    squared_distance,
 )
+from helpers.graphs._trail import FIRST, Trail, new_trail
+
+
+class Offers(NamedTuple):
+    """`points[i]` is offered links to `others[starts[i] : stops[i]]`. No point is listed twice."""
+
+    points: np.ndarray
+    others: np.ndarray
+    starts: np.ndarray
+    stops: np.ndarray
 
 
 def offer_links(
-    rows: np.ndarray,
-    links: np.ndarray,
-    points: np.ndarray,
-    offers: np.ndarray,
-    spans: np.ndarray,
-    alpha: float,
-    label: str = "",
+    rows: np.ndarray, links: np.ndarray, offers: Offers, alpha: float, label: str = ""
 ) -> None:
-    """Offer `points[i]` links to `offers[spans[i, 0] : spans[i, 1]]`, where -1 is no offer.
+    """A point that has links, and room for all its offers, takes them.
 
-    A point that has links, and room for all the offers, takes them. Any other prunes its links
-    and the offers together. No point may be listed twice.
+    Any other prunes its links and the offers together.
     """
-    sizes = spans[:, 1] - spans[:, 0]
+    sizes = offers.stops - offers.starts
     most = links.shape[1] + sizes.max()
 
     def task(start: int, stop: int) -> None:
-        waiting = np.empty(most, np.int64)
-        _offer(rows, links, points, offers, spans, alpha * alpha, waiting, start, stop)
+        _offer(rows, links, offers, alpha, new_trail(most), start, stop)
 
-    in_chunks(task, len(points), cost=sizes.mean() * (50 + rows.strides[0]), label=label)
+    cost = sizes.mean() * (20 + rows.strides[0] / 2)
+    in_chunks(task, len(sizes), cost=cost, label=label, grain=FINE_GRAIN)
 
 
 @kernel(_nrt=False)
 def _offer(
     rows: np.ndarray,
     links: np.ndarray,
-    points: np.ndarray,
-    offers: np.ndarray,
-    spans: np.ndarray,
-    alpha_squared: float,
-    waiting: np.ndarray,
+    offers: Offers,
+    alpha: float,
+    trail: Trail,
     start: int,
     stop: int,
 ) -> None:
+    met, squares = trail.met, trail.squares
     for i in range(start, stop):
-        fetch_row(links, points[min(i + 8, stop - 1)])
-        point, own, count = points[i], links[points[i]], 0
-        for other in own:
-            waiting[count] = other
-            count += other >= 0
-        is_new = count == 0
-        for other in offers[spans[i, 0] : spans[i, 1]]:
-            if other >= 0 and other != point:
-                waiting[count] = other
-                count += 1
-        if is_new or count > len(own):
-            count = _prune(rows, point, waiting[:count], alpha_squared, own)
-        else:
-            for place in range(count):
-                own[place] = waiting[place]
-        for place in range(count, len(own)):
-            own[place] = -1
+        fetch_row(links, offers.points[min(i + 8, stop - 1)])
+        point, own = offers.points[i], links[offers.points[i]]
+        count, offered = link_count(own), offers.others[offers.starts[i] : offers.stops[i]]
+        if count and count + len(offered) <= len(own):
+            for place in range(len(offered)):
+                own[count + place] = offered[place]
+            continue
+        for place in range(count):
+            met[place] = own[place]
+        for other in offered:
+            met[count] = other
+            count += other != point
+        for other in met[:count]:
+            fetch_row(rows, other)
+        measure(rows[point], rows, met[:count], squares)
+        for place in range(count):
+            trail.beam[FIRST + place] = entry(squares[place], met[place])
+        prune(rows, trail, count, alpha, own)
 
 
 @inlined
-def _prune(
-    rows: np.ndarray, point: int, waiting: np.ndarray, alpha_squared: float, kept: np.ndarray
-) -> int:
-    """Choose the point's links from `waiting`, write them in `kept`, and return their number."""
-    for other in waiting:
-        fetch_row(rows, other)
-    left, count, nearest = len(waiting), 0, NO_ENTRY
+def prune(rows: np.ndarray, trail: Trail, count: int, alpha: float, links: np.ndarray) -> None:
+    """Fill one point's `links` from the first `count` entries of the beam, which are used up."""
+    entries, points, detours = trail.beam[FIRST:], trail.met, trail.squares
+    left, nearest = count, NO_ENTRY
     for i in range(left):
-        waiting[i] = entry(squared_distance(rows, point, rows, waiting[i]), waiting[i])
-        nearest = min(nearest, waiting[i])
-    while left and count < len(kept):
-        chosen = point_of(nearest)
-        kept[count] = chosen
-        count += 1
+        points[i], nearest = point_of(entries[i]), min(nearest, entries[i])
+    for place in range(len(links)):
+        links[place] = chosen = point_of(nearest)  # This is -1 once no candidate is left.
+        if not left:
+            continue
+        measure(rows[chosen], rows, points[:left], detours)
         # The chosen point covers itself, so it leaves too. Writing first avoids a branch.
-        candidates, left, nearest = waiting[:left], 0, NO_ENTRY
-        for other in candidates:
-            detour = squared_distance(rows, chosen, rows, point_of(other))
-            stays = alpha_squared * detour > square_of(other)
-            waiting[np.uint64(left)] = other
+        before, left, nearest = left, 0, NO_ENTRY
+        for i in range(before):
+            other = entries[i]
+            stays = alpha * alpha * detours[i] > square_of(other)
+            entries[np.uint64(left)], points[np.uint64(left)] = other, point_of(other)
             left += stays
             nearest = min(nearest, other if stays else NO_ENTRY)
-    return count

@@ -1,3 +1,6 @@
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
@@ -41,8 +44,8 @@ def recall_of(found, data, queries):
 def test_search_is_the_textbook_beam_search(dtype, d, top):
     rng = np.random.default_rng(d)
     data, queries = (rng.integers(top, size=(n, d)).astype(dtype) for n in (150, 10))
-    links = rng.integers(-1, 150, size=(150, 4))  # With repeats, loops and gaps.
-    for width in 1, 2, 9, 150:
+    links = rng.integers(-1, 150, size=(150, 4 if d < 70 else 50))  # With repeats, loops and gaps.
+    for width in 1, 2, 9, 70, 150:
         found = graphs.search(data, links, queries, k=width, start=7)
         for q, squares in enumerate(cdist(queries, data, "sqeuclidean")):
             beam, measured = slow_beam(squares, links.tolist(), 7, width)
@@ -83,7 +86,7 @@ def test_the_index_finds_patches_with_few_distances_on_any_number_of_threads(mon
     np.testing.assert_equal(*results)
     assert recall_of(results[0], data, queries) > 0.95 and results[0].checked.mean() < 400
     assert index.degrees.min() >= 1 and index.degrees.max() == 16
-    assert 1 < index.nbytes / (10_000 * (64 + 16 * 4)) < 1.15
+    assert 1 < index.nbytes / (10_000 * (64 + 16 * 4)) < 1.2
     outside = queries * 1.3 - 20.5  # Floats that no byte can hold.
     assert recall_of(index.query(outside, k=10), data, outside) > 0.9
 
@@ -126,6 +129,31 @@ def test_a_query_far_outside_the_data_is_not_rounded_into_it():
     assert np.array_equal(index.query(queries[1:2], k=5, width=100).indices, found.indices[1:2])
 
 
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32])
+def test_a_query_gets_the_same_answer_however_it_is_asked(dtype):
+    data, queries = np.split(np.random.default_rng(0).integers(256, size=(640, 20)), [600])
+    index, queries = graphs.Index(data.astype(dtype), rng=0), queries.astype(dtype)
+    expected = index.query(queries, k=5)
+    with pytest.raises(ValueError, match="row 1 holds NaN"):
+        index.query(np.array([queries[0], np.full(20, np.nan)], np.float32))
+    locked = queries.copy()
+    locked.flags.writeable = False
+    for form in locked, np.asfortranarray(queries), queries.astype(">f4"), queries.tolist():
+        np.testing.assert_equal(index.query(form, k=np.int8(5)), expected)
+    np.testing.assert_equal(pickle.loads(pickle.dumps(index)).query(queries, k=5), expected)
+    with ThreadPoolExecutor(4) as pool:
+        singles = list(pool.map(lambda query: index.query(query[None], k=5), queries))
+    np.testing.assert_equal([*map(np.concatenate, zip(*singles, strict=True))], [*expected])
+
+
+def test_a_beam_as_wide_as_the_data_is_exact_although_it_walks_on_rounded_points():
+    data, queries = np.split(spread_out(np.random.default_rng(0), 800), [500])
+    index = graphs.Index(data, rng=0)
+    assert index.nbytes > 500 * 32 * (4 + 4 + 1)  # It holds floats, links and bytes.
+    for k in 1, 10, 200:
+        assert recall_of(index.query(queries, k, width=500), data, queries) == 1
+
+
 def test_the_smallest_inputs():
     assert graphs.Index([[5]]).query([[2]]).distances.tolist() == [[3]]
     assert graphs.Index([[5], [1], [5]]).query([[4]], k=3).indices.tolist() == [[0, 2, 1]]
@@ -152,6 +180,9 @@ LINE = [[0.0], [1.0]]
         (lambda: graphs.Index(LINE).query(LINE, k=2, width=1), "at least k"),
         (lambda: graphs.Index(LINE).query([[1, 2]]), "same number of dimensions"),
         (lambda: graphs.Index(LINE).query([[1e30]]), "too far from the data"),
+        (lambda: graphs.Index(LINE).query(np.array([[np.inf]])), "finite"),
+        (lambda: graphs.Index(LINE).query(np.zeros(1)), "shape"),
+        (lambda: graphs.Index(LINE).query(LINE, k=True), "whole number"),
         (lambda: graphs.search(LINE, [[1]], LINE), "a row for each"),
         (lambda: graphs.search(LINE, [[2], [0]], LINE), "from 0 to 1"),
         (lambda: graphs.search(LINE, [[0.5], [0]], LINE), "whole numbers"),
