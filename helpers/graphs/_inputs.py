@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence, Sized
 from numbers import Real
+from typing import TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,14 +33,19 @@ def checked_links(links: Sequence[Sequence[int]] | np.ndarray, count: int) -> np
     return np.require(links, np.int32, ["C", "A", "W"])
 
 
+def is_kernel_ready(value: object, like_data: np.ndarray) -> TypeGuard[np.ndarray]:
+    """A quick test for the usual arrays of points. It does not look at their values."""
+    return (
+        type(value) is np.ndarray
+        and value.shape[1:] == like_data.shape[1:]
+        and value.dtype in KERNEL_TYPES
+        and value.flags.carray
+    )
+
+
 def checked_queries(queries: ArrayLike, like_data: np.ndarray) -> np.ndarray:
     """An array that the kernels can read. They check its values, which is quicker."""
-    if (
-        type(queries) is np.ndarray
-        and queries.shape[1:] == like_data.shape[1:]
-        and queries.dtype in KERNEL_TYPES
-        and queries.flags.carray
-    ):
+    if is_kernel_ready(queries, like_data):
         return queries
     array = points_or_bytes("queries", queries)
     same_dimension(data=like_data, queries=array)
