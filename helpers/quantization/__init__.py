@@ -85,7 +85,7 @@ class ProductQuantizer:
 
     def search(self, codes: ArrayLike, queries: ArrayLike, k: int = 1) -> Neighbors:
         """Like `neighbors.knn(self.decode(codes), queries, k)`, but by look-ups in tables."""
-        table, array = read_only(self._checked(codes)), self._points("queries", queries)
+        table, array = self._checked(codes), self._points("queries", queries)
         found = empty_heaps(len(array), k, len(table), np.float32)
 
         def in_groups(start: int, stop: int) -> bool:
@@ -112,7 +112,7 @@ class ProductQuantizer:
         if not is_kernel_ready(value, self._like_data):
             value = np.ascontiguousarray(points_or_bytes(name, value))
             same_dimension(quantizer=self._like_data, **{name: value})
-        return read_only(value)
+        return value
 
     def _checked(self, codes: ArrayLike) -> np.ndarray:
         table, (parts, centers, _) = np.asarray(codes), self.codebooks.shape
