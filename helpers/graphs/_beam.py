@@ -79,14 +79,7 @@ def beam_search(graph: Graph, query: np.ndarray, start: int, width: int, trail: 
         # Measure the points just met. Those near enough enter the beam.
         new, measured = met[measured:count], count
         measure(query, rows, new, squares)
-        for first in range(0, len(new), GROUP):
-            near = mask_bits(load(squares, first, GROUP) <= square_of(beam[end - 1]))
-            near &= (1 << min(GROUP, len(new) - first)) - 1
-            while near:
-                i = np.uint64(first + trailing_zeros(near))
-                fetch_row(links, new[i])
-                _insert(beam, width, entry(squares[i], new[i]))
-                near &= near - 1
+        _admit(beam, width, new, squares, links)
 
         # Follow the links of the nearest points that are still waiting.
         place = FIRST
@@ -117,6 +110,21 @@ def _mark(seen: np.ndarray, point: int) -> int:
     was_set = seen[word] >> bit & 1
     seen[word] |= 1 << bit
     return 1 - was_set
+
+
+@inlined
+def _admit(
+    beam: np.ndarray, width: int, new: np.ndarray, squares: np.ndarray, links: np.ndarray
+) -> None:
+    """Insert the new points that are near enough, and ask memory for their links."""
+    for first in range(0, len(new), GROUP):
+        near = mask_bits(load(squares, first, GROUP) <= square_of(beam[FIRST + width - 1]))
+        near &= (1 << min(GROUP, len(new) - first)) - 1
+        while near:
+            i = np.uint64(first + trailing_zeros(near))
+            fetch_row(links, new[i])
+            _insert(beam, width, entry(squares[i], new[i]))
+            near &= near - 1
 
 
 @inlined

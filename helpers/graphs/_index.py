@@ -26,7 +26,7 @@ class Index:
     Args:
         data: one point a row. `uint8` is the fastest type.
         degree: the most links that a point may have.
-        alpha: at least 1. A larger alpha prunes less, and so keeps more links.
+        alpha: at least 1. With a larger alpha a new point prunes less, and so keeps more links.
         width: the beam width of the searches that build the graph.
         rng: a seed or a NumPy generator, for the order of the points.
 
