@@ -10,10 +10,11 @@ from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
 from autograder.base.cells import SKIP_TAG, metadata_for, name_of, points_of, role_of
-from autograder.base.code_analysis import bound_by, defined_in, names_in, parse, read_by
+from autograder.base.code_analysis import bound_by, defined_in, names_in, parse
 from autograder.base.errors import UserError
 from autograder.base.model import Role
 from autograder.checks.in_kernel import CALL
+from autograder.lessons.data_flow import filled_by, needed_by
 from autograder.lessons.generate import Generated
 from autograder.lessons.items import Item, items_of, tailoring_of, written_for
 from autograder.lessons.outline import last_section
@@ -116,8 +117,8 @@ class _Tailor:
         source = self.cells[place].source
         lines: list[str | None] = list(source.split("\n"))
         for statement in (parse(source) or ast.Module([], [])).body:
-            if needed := read_by(statement) & gone.keys():
-                gone |= dict.fromkeys(bound_by(statement), gone[min(needed)])
+            if needed := needed_by(statement) & gone.keys():
+                gone |= dict.fromkeys(filled_by(statement), gone[min(needed)])
                 first = min(node.lineno for node in ast.walk(statement) if hasattr(node, "lineno"))
                 last = statement.end_lineno or first
                 lines[first - 1 : last] = [None] * (last - first + 1)

@@ -76,7 +76,9 @@ windows() {
   [ -d "$folder/wine" ] || env "${settings[@]}" wine winecfg -v win10
   # Wine's own C library lacks functions that NumPy calls, and its debugger makes a crash hang.
   # The id of a Linux process means nothing to a Windows kernel.
-  launcher env -u JPY_PARENT_PID "${settings[@]}" WINEDLLOVERRIDES="ucrtbase=n,b;winedbg.exe=d" \
+  # Python cannot start under Wine if its output goes to a file, so it goes through pipes.
+  launcher bash -c 'exec "$@" > >(cat) 2> >(cat >&2)' - \
+    env -u JPY_PARENT_PID "${settings[@]}" WINEDLLOVERRIDES="ucrtbase=n,b;winedbg.exe=d" \
     wine "$root/python.exe"
 }
 

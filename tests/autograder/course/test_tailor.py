@@ -79,6 +79,24 @@ def test_a_dropped_exercise_leaves_the_handout_and_the_rest_follow(course, run):
     assert "Sorting" not in handout(course) and "Doubling (3 points)" in handout(course)
 
 
+@pytest.mark.parametrize(
+    ("lost", "kept"),
+    [
+        ("for n in (1, 2):\n    found.append(double(n))\nmax(found)", ""),
+        ("found[:] = [double(1)]\nfound[0]", ""),
+        ("total = double(1)\ntotal += 1", ""),
+        ("n = double(1)", "for size in (1, 2):\n    n = size\n    found.append(n)\nmax(found)"),
+    ],
+)
+def test_a_demonstration_loses_what_needs_a_dropped_answer_and_no_more(course, run, lost, kept):
+    cells = small_cells()
+    cells[5].source = f"found = []\n{lost}\n{kept}"
+    write_source(course.root, cells)
+    run("tailor", "ps", "--drop", "double")
+    released = read_sources(course, "ps").notebooks["ps"].released
+    assert f"found = []\n{kept}".strip() in [one.source for one in released.cells]
+
+
 def test_after_grading_marks_are_scaled_put_aside_and_brought_back(course, run):
     assigned(course)
     hand_in(course, "ann", Paper(read_sources(course, "ps").notebooks["ps"].released, RIGHT))
