@@ -5,9 +5,12 @@ import multiprocessing
 import os
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -21,44 +24,65 @@ from autograder.store.folder import Course
 from autograder.store.sources import read_assignment
 from autograder.store.submissions import read_work
 
-
-def _start(command: list[str], folder: Path, cores: int) -> subprocess.Popen[bytes]:
-    path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
-    chosen = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
-    return subprocess.Popen(
-        ["taskset", "-c", chosen, *command],
-        cwd=folder,
-        env=os.environ | {"PATH": path},
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
+CORES = 2
+_SAMPLE_SECONDS = 0.1
 
 
-def _finish(process: subprocess.Popen[bytes]) -> None:
-    if process.wait():
-        raise subprocess.CalledProcessError(process.returncode, process.args)
+class Usage(NamedTuple):
+    """`megabytes` is the peak of all its processes together, with shared pages counted once."""
+
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
 
 
-def seconds(command: list[str], folder: Path, cores: int) -> float:
-    start = time.perf_counter()
-    _finish(_start(command, folder, cores))
-    return time.perf_counter() - start
-
-
-def peak_megabytes(command: list[str], folder: Path, cores: int) -> float:
-    """Of all the command's processes together, counting shared pages once. This slows it."""
-    process, peak = _start(command, folder, cores), 0
-    while process.poll() is None:
+def _peak_bytes(pid: int, ended: threading.Event) -> int:
+    peak = 0
+    while not ended.wait(_SAMPLE_SECONDS):
         total = 0
         with contextlib.suppress(psutil.Error):
-            root = psutil.Process(process.pid)
+            root = psutil.Process(pid)
             for member in [root, *root.children(recursive=True)]:
                 with contextlib.suppress(psutil.Error):
                     total += member.memory_full_info().pss
         peak = max(peak, total)
-        time.sleep(0.2)
-    _finish(process)
-    return peak / 2**20
+    return peak
+
+
+def run(
+    command: list[str],
+    folder: Path,
+    cores: int,
+    watch_memory: bool = False,
+    meanwhile: Callable[[subprocess.Popen[bytes]], None] | None = None,
+) -> Usage:
+    """Watching its memory slows a command that keeps every core busy, by a few per cent."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    chosen = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
+    before, start, ended = os.times(), time.perf_counter(), threading.Event()
+    with (
+        subprocess.Popen(
+            ["taskset", "-c", chosen, *command],
+            cwd=folder,
+            env=os.environ | {"PATH": path},
+            stdout=subprocess.PIPE if meanwhile else subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+        ) as process,
+        ThreadPoolExecutor() as threads,
+    ):
+        peak = threads.submit(_peak_bytes, process.pid, ended) if watch_memory else None
+        try:
+            if meanwhile:
+                meanwhile(process)
+            errors = process.communicate()[1]
+        finally:
+            ended.set()
+        seconds = time.perf_counter() - start
+    if process.returncode:
+        raise SystemExit(f"{command} ended with {process.returncode}:\n{errors.decode()[-2000:]}")
+    now = os.times()
+    cpu = now.children_user + now.children_system - before.children_user - before.children_system
+    return Usage(seconds, cpu, peak.result() / 2**20 if peak else 0)
 
 
 def _run_in_one_process(root: Path, lesson: str) -> float:

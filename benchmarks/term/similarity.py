@@ -3,19 +3,22 @@
 python -m benchmarks.term.similarity [--students 200] [--seeds 3] [LESSON...]
 """
 
-import argparse
 import itertools
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
+import typer
+
 from autograder.base.reasons import CellKey
 from autograder.lessons.assignment import lesson_assignment
-from autograder.lessons.library import Lesson, choose, installed_lessons
+from autograder.lessons.library import Lesson
 from autograder.lessons.samples import Sample, read_samples
 from autograder.report.answers import starter_code
 from autograder.report.similarity import find_leads
 from autograder.simulation.styles import rename_and_comment, restyle
+from benchmarks.grading.classes import LessonsArgument, lessons_named
+from benchmarks.grading.tables import heading, row
 
 Code = dict[CellKey, str]
 COPIES_OF_A_KIND = 5
@@ -76,28 +79,22 @@ def count(lesson: Lesson, size: int, seeds: int) -> Counter[str]:
     return counts
 
 
-def _row(name: str, counts: Counter[str]) -> str:
+def _show(name: str, counts: Counter[str]) -> None:
     shares = [(counts["true"], counts["leads"])]
     shares += [(counts[kind], counts[f"planted {kind}"]) for kind in KINDS]
     cells = [f"{part / whole:.0%} ({part}/{whole})" if whole else "-" for part, whole in shares]
-    return f"| {name} | {' | '.join(cells)} |"
+    row(name, *cells)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lessons", nargs="*")
-    parser.add_argument("--students", type=int, default=200)
-    parser.add_argument("--seeds", type=int, default=3)
-    arguments = parser.parse_args()
-    lessons, total = installed_lessons(), Counter[str]()
-    print(f"| lesson | precision | {' | '.join(f'recall, {kind}' for kind in KINDS)} |")
-    print("| --- " * (2 + len(KINDS)) + "|")
-    for name in [choose(wanted, list(lessons)) for wanted in arguments.lessons] or lessons:
-        counts = count(lessons[name], arguments.students, arguments.seeds)
+def main(lessons: LessonsArgument = None, students: int = 200, seeds: int = 3) -> None:
+    total = Counter[str]()
+    heading("lesson", "precision", *(f"recall, {kind}" for kind in KINDS))
+    for lesson in lessons_named(lessons):
+        counts = count(lesson, students, seeds)
         total += counts
-        print(_row(name, counts), flush=True)
-    print(_row("all", total))
+        _show(lesson.name, counts)
+    _show("all", total)
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)
