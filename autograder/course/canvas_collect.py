@@ -92,7 +92,7 @@ def _take_dates(
     moved: Moves = {}
     said = [f"Extensions from Canvas: {len(later)}"] if later else []
     if (is_new := due != read_deadlines(course, lesson).due) or changed:
-        with rescoring(course, lesson) as moved:
+        with rescoring(course, lesson, redating=True) as moved:
             set_due_date(course, lesson, due)
             for student, extension in changed.items():
                 set_extension(course, lesson, student, extension)

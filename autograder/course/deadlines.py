@@ -33,7 +33,7 @@ def change_zone(course: Course, name: str) -> Moves:
 def change_due_date(course: Course, lesson: str, when: str | None) -> Moves:
     """None takes the due date away."""
     moment = parse_when(when, course.settings.zone) if when else None
-    with rescoring(course, lesson) as moved:
+    with rescoring(course, lesson, redating=True) as moved:
         set_due_date(course, lesson, moment)
     return moved
 

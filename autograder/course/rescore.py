@@ -7,6 +7,7 @@ from autograder.base.errors import UserError
 from autograder.base.reasons import sentences
 from autograder.course.feedback import write_feedback
 from autograder.course.upkeep import follow_changes
+from autograder.store.deadlines import lessons_by_due_date
 from autograder.store.decisions import accept_questions
 from autograder.store.folder import Course
 from autograder.store.model import Standing, State
@@ -43,13 +44,26 @@ def moves(lesson: str, before: Mapping[str, Standing], now: Mapping[str, Standin
     }
 
 
+def _reached_by(course: Course, lesson: str | None, redating: bool) -> list[str]:
+    """A slip day that is spent on one lesson is missing in those that are due later."""
+    has_slip_days = course.settings.late and course.settings.late.slip_days
+    if lesson is None or (has_slip_days and redating):
+        return graded_lessons(course)
+    term = lessons_by_due_date(course) if has_slip_days else []
+    reached = term[term.index(lesson) :] if lesson in term else [lesson]
+    return [name for name in graded_lessons(course) if name in reached]
+
+
 @contextlib.contextmanager
-def rescoring(course: Course, lesson: str | None = None, feedback: bool = True) -> Iterator[Moves]:
-    """Around a change to this lesson, or to all. The moves are filled in when the block ends."""
-    if course.settings.late and course.settings.late.slip_days:
-        lesson = None  # A day that is spent here is missing later.
+def rescoring(
+    course: Course, lesson: str | None = None, feedback: bool = True, redating: bool = False
+) -> Iterator[Moves]:
+    """Around a change to this lesson, or to all. The moves are filled in when the block ends.
+
+    `redating` says that the lesson's due date may change, and with it the order of the term.
+    """
     with course.changing():
-        names = [name for name in graded_lessons(course) if lesson in (None, name)]
+        names = _reached_by(course, lesson, redating)
         before = {name: read_standings(course, name, {}) for name in names}
         moved: Moves = {}
         yield moved

@@ -72,6 +72,11 @@ def test_slip_days_go_to_the_earliest_lessons_and_come_back_with_an_extension(co
     assert "two, ann: 4.5 -> 5" in run("override", "ps", "ann", 7, "--reason", "Agreed.")
 
 
+def test_a_lesson_that_moves_to_the_front_takes_the_slip_days_of_the_others(course, run):
+    run("late", "--slip-days", 3)
+    assert "ps, ann: 10 -> 8" in run("due", "two", "2001-01-01 12:00 UTC")
+
+
 def test_a_standing_extension_holds_for_every_lesson_until_it_is_taken_away(course, run):
     said = run("extend", "all", "ann", "--days", 1)
     assert "ps, ann: 8 -> 9" in said and "two, ann: 4 -> 4.5" in said
