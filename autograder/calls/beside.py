@@ -11,6 +11,7 @@ import numpy as np
 from autograder.calls.forgetting import forgetting
 
 _CONTAINERS = (list, dict, set, np.ndarray)
+_IMMUTABLE = frozenset((int, float, str))
 
 
 class LiveObjects:
@@ -39,11 +40,17 @@ class LiveObjects:
         raise self._error
 
 
+def _fresh(value: Any) -> Any:
+    if type(value) is list and _IMMUTABLE.issuperset(map(type, value)):
+        return value.copy()
+    return copy.deepcopy(value) if isinstance(value, _CONTAINERS) else value
+
+
 def repeat(times: int, function: Callable[..., Any], *args: Any) -> list[Any]:
     """Call again and again, with the same generator but fresh copies of the data."""
     results = []
     for _ in range(times):
-        result = function(*[copy.deepcopy(a) if isinstance(a, _CONTAINERS) else a for a in args])
+        result = function(*map(_fresh, args))
         results.append(list(result) if isinstance(result, Iterator) else result)
     return results
 
