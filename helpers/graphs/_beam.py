@@ -149,9 +149,9 @@ def _next_waiting(beam: np.ndarray, place: int, end: int) -> int:
 
 
 @inlined
-def link_count(own: np.ndarray) -> int:
+def link_count(own: np.ndarray) -> np.int64:
     """How many places of a point's row of links are in use."""
     count = np.int32(0)
     for place in range(len(own)):
         count = np.int32(count + (own[place] >= 0))
-    return int(count)
+    return np.int64(count)

@@ -49,7 +49,7 @@ def _link_from(
     graph: Graph, batch: np.ndarray, alpha: float, width: int, linkers: Workers[None]
 ) -> None:
     """Points that take the same way down search one after another, as they read the same memory."""
-    starts, ways = np.empty_like(batch), np.empty(len(batch), np.int64)
+    starts, ways = np.empty((2, len(batch)), np.int64)
 
     def find_starts(i: int, j: int) -> None:
         _find_starts(new_trail(graph.links.shape[1]), graph, batch[i:j], starts[i:j], ways[i:j])

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers._compile import inlined
+from helpers._compile import inlined, kernel
 from helpers._vectors import (
     convert,
     lane_bits,
@@ -38,7 +38,7 @@ def _bits(array: np.ndarray) -> int:
     return lane_bits(zeros(array, 1))
 
 
-@inlined
+@kernel(_nrt=False)  # It has many callers, and a copy in each would be slow to compile.
 def measure(query: np.ndarray, rows: np.ndarray, points: np.ndarray, squares: np.ndarray) -> None:
     """Write the squared distance from `query` to `rows[points[i]]` in `squares[i]`.
 
@@ -98,8 +98,8 @@ def entry(square: np.float32, point: int) -> np.int64:
 
 
 @inlined
-def point_of(entry: int) -> np.int32:
-    return np.int32(entry) >> 1
+def point_of(entry: int) -> np.int64:
+    return np.int64(np.int32(entry)) >> 1
 
 
 @inlined

@@ -7,7 +7,6 @@ import numpy as np
 from helpers._compile import inlined, kernel
 from helpers._threads import in_chunks
 from helpers._vectors import aligned_empty, convert, load, splat, store, sum_lanes
-from helpers.distances._inputs import read_only
 from helpers.graphs._measure import STEP
 from helpers.neighbors import knn
 
@@ -50,7 +49,7 @@ def frame_for(data: np.ndarray) -> Frame:
 
 def placed(frame: Frame, array: np.ndarray, order: np.ndarray | None = None) -> np.ndarray:
     """The data as the kernels measure it, or just the points in `order`."""
-    source = read_only(np.ascontiguousarray(array))
+    source = np.ascontiguousarray(array)
     chosen = np.arange(len(array)) if order is None else order.astype(np.int64)
     d = array.shape[1]
     rows = aligned_empty((len(chosen), d + -d % STEP), BYTE if array.dtype == BYTE else np.float32)
