@@ -4,19 +4,19 @@ Chunk boundaries depend on the input alone, so results never depend on the numbe
 Threads live for one call, so a process that has used them can still fork.
 """
 
+import _thread
+import math
 import os
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from queue import SimpleQueue
-from threading import Event
+from contextlib import ExitStack
 from typing import Self, TypeVar
 
 Result = TypeVar("Result")
 
 CHUNK_NANOSECONDS = 4e6  # Long enough to hide a task's own set-up, short enough for Ctrl-C.
 FINE_GRAIN = 5e5  # For tasks with no set-up: a call of a few milliseconds still fills every core.
-POOL_NANOSECONDS = 1e6  # Less work than this is done before a pool would have started.
+THREAD_NANOSECONDS = 1e5  # Less work than this does not repay starting a thread.
 QUIET_SECONDS = 2.0
 REFRESH_SECONDS = 0.5
 
@@ -76,31 +76,50 @@ def in_chunks(
         serial: run the chunks in order on this thread, for a task that carries state along.
         grain: roughly how many nanoseconds a chunk should take.
     """
-    size = multiple * max(1, round(grain / max(cost * multiple, 1e-3)))
+    size = _chunk_size(count, cost, multiple, grain, serial)
     if count <= size:
         return [task(0, count)] if count else []
     starts = range(0, count, size)
-    threads = 1 if serial or count * cost < POOL_NANOSECONDS else min(thread_count(), len(starts))
-    waiting: SimpleQueue[int | None] = SimpleQueue()
-    for start in [*starts, *[None] * threads]:
-        waiting.put(start)
+    waiting = iter(starts)  # The GIL lets only one thread at a time take the next.
     results: dict[int, Result] = {}
-    cancelled = Event()
+    errors: list[BaseException] = []
 
     def work(progress: Progress | None = None) -> None:
         try:
-            while (start := waiting.get()) is not None and not cancelled.is_set():
+            while not errors and (start := next(waiting, None)) is not None:
                 results[start] = task(start, min(start + size, count))
                 if progress:
                     progress.advance(len(results) - progress.done)
-        except BaseException:  # After Ctrl-C or an error, only the running chunks finish.
-            cancelled.set()
-            raise
+        except BaseException as error:  # After Ctrl-C or an error, only the running chunks finish.
+            errors.append(error)
 
-    # The caller works too, which is where Ctrl-C arrives. A pool starts no thread until asked.
-    with Progress(label, len(starts)) as progress, ThreadPoolExecutor(threads) as pool:
-        others = [pool.submit(work) for _ in range(threads - 1)]
-        work(progress)
-        for other in others:
-            other.result()
+    worth_having = 1 if serial else min(len(starts), int(count * cost / THREAD_NANOSECONDS))
+    with Progress(label, len(starts)) as progress:
+        with ExitStack() as others:
+            for _ in range(min(thread_count(), worth_having) - 1):
+                others.callback(_start(work))
+            work(progress)  # The caller works too, which is where Ctrl-C arrives.
+        if errors:
+            raise errors.pop(0)
     return [results[start] for start in starts]
+
+
+def _chunk_size(count: int, cost: float, multiple: int, grain: float, serial: bool) -> int:
+    """Chunks are equal. If there is work for two threads, their number is even."""
+    chunks = math.ceil(count * cost / grain)
+    if not serial and count * cost >= 2 * THREAD_NANOSECONDS:
+        chunks += chunks % 2
+    return multiple * math.ceil(count / max(chunks, 1) / multiple)
+
+
+def _start(work: Callable[[], None]) -> Callable[[], object]:
+    """Start a thread, and return what waits for it. `threading` would also wait for its start."""
+    running = _thread.allocate_lock()
+    running.acquire()
+
+    def run() -> None:
+        work()
+        running.release()
+
+    _thread.start_new_thread(run, ())
+    return running.acquire

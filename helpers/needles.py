@@ -16,6 +16,7 @@ from helpers._threads import in_chunks
 SHAPES = ("cubes", "balls", "e8")
 MOST_DIMENSIONS = 100_000
 _CUBES, _BALLS, _E8 = range(3)
+BATCH_NANOSECONDS = 4e6  # Each batch of needles has its own seed, so this affects the results.
 
 
 def drop(shape: str, lengths: ArrayLike, t: int, needles: int, rng: Rng = None) -> np.ndarray:
@@ -30,11 +31,17 @@ def drop(shape: str, lengths: ArrayLike, t: int, needles: int, rng: Rng = None) 
         raise ValueError(f"the lattice E8 has 8 dimensions, not {t}")
     seed = int(np.random.default_rng(rng).integers(2**63))
 
-    def count(start: int, stop: int) -> np.ndarray:
-        return _count_uncut(code, sizes, t, stop - start, np.random.default_rng([seed, start]))
+    cost = 10.0 * t * (len(sizes) + 2)
+    batch = max(1, round(BATCH_NANOSECONDS / cost))
 
-    counts = in_chunks(count, needles, cost=10.0 * t * (len(sizes) + 2), label="needles")
-    return np.sum(counts, axis=0) / needles
+    def count(start: int, stop: int) -> list[np.ndarray]:
+        return [
+            _count_uncut(code, sizes, t, min(batch, stop - at), np.random.default_rng([seed, at]))
+            for at in range(start, stop, batch)
+        ]
+
+    counts = in_chunks(count, needles, cost=cost, label="needles", multiple=batch)
+    return np.concatenate(counts).sum(axis=0) / needles
 
 
 def ball_formula(lengths: ArrayLike, t: int) -> np.ndarray:

@@ -11,7 +11,15 @@ import numpy as np
 
 from helpers._compile import inlined, kernel
 from helpers._threads import FINE_GRAIN, in_chunks
-from helpers._vectors import REGISTER_COUNT, aligned_empty, lanes, lanes_in, load, zeros
+from helpers._vectors import (
+    REGISTER_BYTES,
+    REGISTER_COUNT,
+    aligned_empty,
+    lanes,
+    lanes_in,
+    load,
+    zeros,
+)
 from helpers.distances._metrics import add
 
 TILE_ROWS = 4
@@ -25,7 +33,7 @@ def panel_width(points: np.ndarray) -> int:
 
 def pair_cost(points: np.ndarray) -> float:
     """Roughly the nanoseconds that a tile spends on one pair of such points."""
-    return (points.shape[1] + 8) * points.itemsize / 300
+    return (points.shape[1] + 8) * points.itemsize / (4.5 * REGISTER_BYTES)
 
 
 def to_panels(points: np.ndarray, serial: bool = False) -> np.ndarray:

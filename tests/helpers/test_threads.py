@@ -1,5 +1,6 @@
 import multiprocessing
 import signal
+import sys
 import threading
 import time
 
@@ -26,15 +27,20 @@ def test_chunks_cover_the_range_in_order(count):
 
 
 def test_large_work_runs_on_every_thread_and_leaves_none_behind():
-    before, meeting = threading.active_count(), threading.Barrier(3, timeout=30)
+    before, meeting = set(sys._current_frames()), threading.Barrier(3, timeout=30)
     assert sorted(in_chunks(lambda *_: meeting.wait(), 3, cost=CHUNK_NANOSECONDS)) == [0, 1, 2]
-    assert threading.active_count() == before
+    deadline = time.monotonic() + 30
+    while not set(sys._current_frames()) <= before:  # A thread reports just before it ends.
+        assert time.monotonic() < deadline
 
 
 @pytest.mark.parametrize("options", [{"cost": 10, "grain": 10}, {"cost": 1e9, "serial": True}])
 def test_small_or_serial_work_starts_no_thread(options):
-    counts = in_chunks(lambda *_: threading.active_count(), 50, **options)
-    assert counts == [threading.active_count()] * 50
+    def task(start, stop):
+        time.sleep(0.001)
+        return threading.get_ident()
+
+    assert in_chunks(task, 50, **options) == [threading.get_ident()] * 50
 
 
 def test_ctrl_c_stops_between_chunks():
@@ -42,7 +48,7 @@ def test_ctrl_c_stops_between_chunks():
 
     def task(start, stop):
         started.append(start)
-        if threading.current_thread() is threading.main_thread():
+        if threading.get_ident() == threading.main_thread().ident:
             signal.raise_signal(signal.SIGINT)
         time.sleep(0.01)
 
@@ -60,7 +66,7 @@ def test_an_error_on_another_thread_reaches_the_caller():
 
     def task(start, stop):
         meeting.wait()
-        if threading.current_thread() is not threading.main_thread():
+        if threading.get_ident() != threading.main_thread().ident:
             raise ZeroDivisionError
 
     with pytest.raises(ZeroDivisionError):
