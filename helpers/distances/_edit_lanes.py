@@ -10,8 +10,17 @@ import numpy as np
 
 from helpers._compile import inlined, kernel
 from helpers._threads import FINE_GRAIN, in_chunks
-from helpers._vectors import aligned_empty, lanes, load, mask_bits, splat, store, zeros
-from helpers.distances._edit_steps import Side, climb
+from helpers._vectors import (
+    REGISTER_COUNT,
+    aligned_empty,
+    lanes,
+    load,
+    mask_bits,
+    splat,
+    store,
+    zeros,
+)
+from helpers.distances._edit_steps import Side, climb, levenshtein_step
 from helpers.distances._sequences import SHORT, Ragged, span
 
 
@@ -47,6 +56,8 @@ class InLanes:
 
     def run(self, step: Any) -> np.ndarray:
         texts, patterns, width = self.texts, self.patterns, self.width
+        if step is levenshtein_step and REGISTER_COUNT < 32:  # This step needs more registers.
+            width = min(width, 4 * lanes(self.word))
         alphabet = patterns.strings.alphabet
         out = np.empty((texts.size, patterns.size), np.int32)
         lengths, order = patterns.lengths, np.arange(patterns.size)
