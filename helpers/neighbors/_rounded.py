@@ -130,7 +130,8 @@ def _scan_rounded(
         reaches[query] = np.inf
     found, limits = np.empty((TILE_ROWS, width), np.int32), np.empty(width, np.float32)
     suspects = np.empty((BLOCK_ROWS * width + 1, 2), np.int64)
-    measured = stop = 0
+    line_length = 64 // data.itemsize
+    lines, measured, stop = -(-data.shape[1] // line_length), 0, 0
     while stop < len(data):  # Blocks start small, because the reaches shrink fastest at first.
         block, stop = stop, min(2 * stop + TILE_ROWS, stop + BLOCK_ROWS, len(data))
         for panel in range(len(panels)):
@@ -156,13 +157,15 @@ def _scan_rounded(
                     for row in range(TILE_ROWS):
                         suspects[count, 0], suspects[count, 1] = first + row, panel * width + lane
                         count += (found[row, lane] <= limits[lane]) & (first + row < stop)
-                    for axis in range(0, data.shape[1], 64 // data.itemsize):
-                        prefetch(data, (suspects[max(count - 1, 0), 0], axis))
+                    for line in range(lines):
+                        prefetch(data, (suspects[max(count - 1, 0), 0], line * line_length))
             for suspect in range(count):
                 point, query = suspects[suspect, 0], suspects[suspect, 1]
                 total = pair(metric, queries, query, data, point)
-                offer(distances[query], indices[query], total, point)
-                reaches[query] = np.sqrt(distances[query, 0]) * scale * SAFETY + query_errors[query]
+                if total <= distances[query, 0]:
+                    offer(distances[query], indices[query], total, point)
+                    farthest = np.sqrt(distances[query, 0]) * scale * SAFETY
+                    reaches[query] = farthest + query_errors[query]
             measured += count
         # The first points are all suspects. Later, one pair in 24 costs as much as tiles would.
         if measured > len(queries) * (BLOCK_ROWS + 32 * distances.shape[1] + block // 24):

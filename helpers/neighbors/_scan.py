@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from helpers._compile import kernel
 from helpers._threads import FINE_GRAIN, Progress, in_chunks
 from helpers._vectors import (
     HAS_VECTOR_POPCOUNT,
+    lanes,
     lanes_in,
     load,
     mask_bits,
@@ -26,7 +27,7 @@ from helpers.distances._tiles import (
     tile,
     to_panels,
 )
-from helpers.neighbors._bit_tables import MOST_WORDS, search_by_tables
+from helpers.neighbors._bit_tables import MOST_WORDS, QUERIES, search_by_tables
 from helpers.neighbors._few import scan_for_few
 from helpers.neighbors._heap import (
     Neighbors,
@@ -45,6 +46,14 @@ POINTS_PER_NEIGHBOR = 500  # With a larger k, too few points can be dismissed.
 BLOCK_ENTRIES = 4_000_000
 
 
+class Method(NamedTuple):
+    """A way to fill the heaps of some queries."""
+
+    fill: Callable[[np.ndarray, Neighbors], None]
+    speed_up: float  # Roughly, over tiles.
+    least_queries: int  # With fewer in a chunk, it wastes lanes.
+
+
 def scan(given: Coordinates, k: int) -> Neighbors:
     metric, data, queries, _ = given
     found = empty_heaps(len(queries), k, len(data), data.dtype)
@@ -52,7 +61,7 @@ def scan(given: Coordinates, k: int) -> Neighbors:
         given.confirm(scan_for_few(metric, data, queries, found))
         return found
     given.confirm()
-    fill, speed_up = _choose_method(metric, data, len(queries), k)
+    fill, speed_up, least = _choose_method(metric, data, len(queries), k)
 
     def search(start: int, stop: int) -> None:
         heaps = Neighbors(found.distances[start:stop], found.indices[start:stop])
@@ -60,15 +69,13 @@ def scan(given: Coordinates, k: int) -> Neighbors:
         sort_and_finish(metric, heaps)
 
     cost = len(data) * pair_cost(data) / speed_up + 100 * k
-    multiple = CHUNK_QUERIES if len(queries) >= 4 * CHUNK_QUERIES else CHUNK_QUERIES // 2
+    # Few queries go in smaller chunks, so that threads get equal shares.
+    multiple = CHUNK_QUERIES if len(queries) >= 4 * CHUNK_QUERIES else least
     in_chunks(search, len(queries), cost=cost, label="knn", multiple=multiple, grain=FINE_GRAIN)
     return found
 
 
-def _choose_method(
-    metric: Metric, data: np.ndarray, query_count: int, k: int
-) -> tuple[Callable[[np.ndarray, Neighbors], None], float]:
-    """The quickest way to fill the heaps of some queries, and about how it compares with tiles."""
+def _choose_method(metric: Metric, data: np.ndarray, query_count: int, k: int) -> Method:
     count, dimension = data.shape
 
     def by_tiles(queries: np.ndarray, heaps: Neighbors) -> None:
@@ -83,11 +90,11 @@ def _choose_method(
         worth_a_grid = count >= WORTH_A_GRID and query_count >= 200
         if isinstance(metric, L2) and worth_a_grid and dimension in GRID_DIMENSIONS:
             grid = Grid(data)
-            return by_grid, 3
+            return Method(by_grid, 3, max(32, PANEL_REGISTERS * lanes(np.int32)))
         short_codes = isinstance(metric, DifferentBits) and dimension <= MOST_WORDS
         if short_codes and not HAS_VECTOR_POPCOUNT:
-            return partial(search_by_tables, metric, data), 1
-    return by_tiles, 1
+            return Method(partial(search_by_tables, metric, data), 1, QUERIES)
+    return Method(by_tiles, 1, CHUNK_QUERIES // 2)
 
 
 @kernel
