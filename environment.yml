@@ -4,8 +4,8 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.14
-  - dask-core>=2024.8,<2026.12
-  - distributed>=2024.8,<2026.12
+  - dask-core>=2024.12.1,<2026.12
+  - distributed>=2024.12.1,<2026.12
   - ipython>=9,<9.20
   - ipywidgets>=8.1,<8.2
   - jupyterlab>=4.2,<4.8
