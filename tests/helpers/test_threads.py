@@ -1,8 +1,10 @@
 import multiprocessing
 import signal
+import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -105,11 +107,18 @@ def test_results_do_not_depend_on_the_thread_count(monkeypatch):
     assert_results_are(expected)
 
 
-@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
-def test_threads_work_in_a_child_forked_after_using_them():
+def use_threads_and_fork():
     child = multiprocessing.get_context("fork").Process(
         target=assert_results_are, args=[results()], daemon=True
     )
     child.start()
     child.join(120)
     assert child.exitcode == 0
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+def test_threads_work_in_a_child_forked_after_using_them():
+    """In a new process, as QEMU cannot fork beside the threads that Dask's tests leave behind."""
+    script = "import runpy, sys; runpy.run_path(sys.argv[1])['use_threads_and_fork']()"
+    root = Path(_threads.__file__).parents[1]
+    subprocess.run([sys.executable, "-c", script, __file__], cwd=root, check=True)

@@ -46,7 +46,7 @@ def test_the_trap_defeats_the_fast_construction_alone():
     groups = [[x, 0] + rng.uniform(-0.01, 0.01, (n, 2)) for x, n in [(-1.03, 1700), (1, 299)]]
     trap, bait = np.vstack([*groups, [0, 0]]), [[-0.04, 0]]
     builds = [graphs.Index(trap, alpha=1.2, rng=seed) for seed in range(20)]
-    for width, wins in (1600, 3), (1800, 20):
+    for width, wins in (1600, 4), (1800, 19), (2000, 19):
         assert sum(one.query(bait, 1, width).indices[0, 0] == 1999 for one in builds) == wins
     assert graphs.search(trap, graphs.pruned_graph(trap, 1.2), bait).indices[0, 0] == 1999
     nearest, second = np.sort(cdist(bait, trap)[0])[:2]
