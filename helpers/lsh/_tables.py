@@ -22,7 +22,7 @@ def _weight(row: int) -> np.uint64:
 @inlined
 def _term(value: int, weight: np.uint64) -> np.uint64:
     """A product loses most of a value's high bits, so they are first folded onto the low ones."""
-    word = np.uint64(value)
+    word = np.uint64(value) + np.uint64(2**31)  # Or -1 and 0 would fold to the same low bits.
     return (word ^ word >> np.uint64(32)) * weight
 
 

@@ -278,3 +278,9 @@ def small_index(family=None):
 def test_bad_input_is_named(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+def test_bands_of_small_negative_values_do_not_share_buckets():
+    signatures = np.random.default_rng(0).integers(-1, 1, (300_000, 60), np.int32)
+    index = lsh.Index(signatures, lsh.Signatures(60), bands=1, rows=60)
+    assert len(index.bucket_sizes()) == len(np.unique(np.packbits(signatures < 0, axis=1), axis=0))
