@@ -8,6 +8,7 @@ import numpy as np
 from helpers._threads import in_chunks
 
 Rng = np.random.Generator | int | None
+LARGEST_FLOAT32, LARGEST_FLOAT64 = 1e15, 1e150  # Squared distances must not overflow.
 
 
 def whole_number(name: str, value: object, least: int = 1) -> int:
@@ -49,8 +50,8 @@ def points(
         )
     fits_float32 = np.can_cast(array.dtype, np.float32)
     result = np.ascontiguousarray(array, dtype or (np.float32 if fits_float32 else np.float64))
-    # Squared distances must not overflow. NaN fails the test too, and nothing is allocated.
-    limit = 1e15 if result.dtype == np.float32 else 1e150
+    # NaN fails the test too, and nothing is allocated.
+    limit = LARGEST_FLOAT32 if result.dtype == np.float32 else LARGEST_FLOAT64
     if check_finite and array.dtype.kind == "f" and not _all_within(result.ravel(), limit):
         row = np.flatnonzero(~(np.abs(result) <= limit).all(axis=1))[0]
         if np.isfinite(array[row]).all():

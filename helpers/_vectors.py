@@ -441,15 +441,20 @@ def last_lane(_: Any, vector: Any) -> Any:
     return vector.dtype(vector), lambda _c, builder, _s, args: builder.extract_element(*args, last)
 
 
+def _fold(builder: Any, emit: Callable[..., Any], dtype: Any, value: Any, left: int) -> Any:
+    """Fold the upper half of the lanes onto the lower, until only so many are `left`."""
+    while (half := value.type.count // 2) >= left:
+        halves = (_shuffle(builder, value, [*range(i, i + half)]) for i in (0, half))
+        value = emit(builder, dtype, *halves)
+    return value
+
+
 def _reduction(emit: Callable[..., Any]) -> Any:
-    """Fold the upper half of the lanes onto the lower until one is left. Needs a power of two."""
+    """Combine all the lanes into a scalar. Their number must be a power of two."""
 
     def reduce_lanes(_: Any, vector: Any) -> Any:
         def build(_: Any, builder: Any, _signature: Any, args: Any) -> Any:
-            value = args[0]
-            while half := value.type.count // 2:
-                halves = (_shuffle(builder, value, [*range(i, i + half)]) for i in (0, half))
-                value = emit(builder, vector.dtype, *halves)
+            value = _fold(builder, emit, vector.dtype, args[0], 1)
             return builder.extract_element(value, ir.IntType(32)(0))
 
         return None if vector.count & (vector.count - 1) else (vector.dtype(vector), build)
@@ -467,12 +472,6 @@ def sum_lanes_of_four(_: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     """The four `sum_lanes` as one vector, in far fewer steps. Needs a power of two, from 4 up."""
     add = _arithmetic("add")
 
-    def fold(builder: Any, value: Any, most: int) -> Any:
-        while (half := value.type.count // 2) >= most:
-            halves = (_shuffle(builder, value, [*range(i, i + half)]) for i in (0, half))
-            value = add(builder, a.dtype, *halves)
-        return value
-
     def add_neighbours(builder: Any, left: Any, right: Any) -> Any:
         """Each four lanes get two sums from `left` and two from `right`, as x86 does it."""
         count = left.type.count
@@ -481,9 +480,9 @@ def sum_lanes_of_four(_: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
         return add(builder, a.dtype, *sides)
 
     def build(_: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        values = [fold(builder, arg, max(4, lanes(str(a.dtype)))) for arg in args]
+        values = [_fold(builder, add, a.dtype, arg, max(4, lanes(str(a.dtype)))) for arg in args]
         pairs = add_neighbours(builder, *values[:2]), add_neighbours(builder, *values[2:])
-        return fold(builder, add_neighbours(builder, *pairs), 4)
+        return _fold(builder, add, a.dtype, add_neighbours(builder, *pairs), 4)
 
     fits = a == b == c == d and a.count >= 4 and not a.count & (a.count - 1)
     return (Vector(a.dtype, 4)(a, b, c, d), build) if fits else None

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from helpers._arguments import LARGEST_FLOAT32
 from helpers._compile import inlined, kernel
 from helpers._vectors import (
     aligned_empty,
@@ -17,7 +18,7 @@ from helpers._vectors import (
 
 MOST_CENTERS = 256  # A code is one byte.
 LANES = 4 * lanes(np.float32)  # So many centres are measured at once.
-LARGEST = np.float32(1e15)  # As in `_arguments.points`.
+LARGEST = np.float32(LARGEST_FLOAT32)
 BLOCK = 64  # So many points are encoded part by part, while that part's centres are in the cache.
 
 
